@@ -2,7 +2,7 @@ PYTHON ?= python3
 STACK ?= dev
 BIN := .venv/bin
 
-.PHONY: setup demo test lint docs bench
+.PHONY: setup demo test lint docs bench golden
 
 setup: .venv/installed
 
@@ -34,3 +34,6 @@ docs: setup
 
 bench: setup
 	$(BIN)/python -m tools.bench
+
+golden: setup
+	UPDATE_GOLDEN=1 $(BIN)/pytest -q tests/compatibility/test_golden.py

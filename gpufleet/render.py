@@ -31,6 +31,8 @@ class Rendering:
     resources: list[Json] = field(default_factory=list)
     # By a resource's URN, the URN of its explicit provider.
     providers: dict[str, str] = field(default_factory=dict)
+    # By a resource's URN, the URNs that it once had.
+    aliases: dict[str, list[str]] = field(default_factory=dict)
     outputs: Json = field(default_factory=dict)
 
 
@@ -82,6 +84,15 @@ class _Recorder(mocks.MockMonitor):
                 "options": options | ({"retainOnDelete": True} if request.retainOnDelete else {}),
             }
         )
+        self._rendering.aliases[response.urn] = [
+            alias.urn
+            or self.make_urn(
+                alias.spec.parentUrn or request.parent,
+                alias.spec.type or request.type,
+                alias.spec.name or request.name,
+            )
+            for alias in request.aliases
+        ] + list(request.aliasURNs)
         if request.provider:
             self._rendering.providers[response.urn] = request.provider.rpartition("::")[0]
         return response

@@ -101,7 +101,7 @@ class Rendered:
     def __init__(self, config, **options):
         rendering = render(config, **options)
         self.all, self.providers = rendering.resources, rendering.providers
-        self.outputs = rendering.outputs
+        self.outputs, self.aliases = rendering.outputs, rendering.aliases
         self.by_urn = {resource["urn"]: resource for resource in self.all}
 
     def of(self, kind):
