@@ -27,6 +27,7 @@ lint: .venv/linters
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	$(BIN)/shellcheck .ci/run gpufleet/scripts/*.sh .github/scripts/*.sh
 
 docs: setup

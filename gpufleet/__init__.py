@@ -13,17 +13,17 @@ __all__ = [
     "workload_manifests",
 ]
 _MODULES = {
-    **dict.fromkeys(("load_plan", "make_plan"), "plan.build"),
+    **dict.fromkeys(("load_plan", "make_plan"), "api"),
     **dict.fromkeys(("Plan", "PoolPlan"), "plan.model"),
-    **dict.fromkeys(("pod_template", "workload_manifests"), "workload"),
+    **dict.fromkeys(("pod_template", "workload_manifests"), "workloads.pod"),
     "RefusedError": "problems",
 }
 
 if TYPE_CHECKING:
-    from gpufleet.plan.build import load_plan, make_plan
+    from gpufleet.api import load_plan, make_plan
     from gpufleet.plan.model import Plan, PoolPlan
     from gpufleet.problems import RefusedError
-    from gpufleet.workload import pod_template, workload_manifests
+    from gpufleet.workloads.pod import pod_template, workload_manifests
 else:
     # On first use, so that the command can prepare the interpreter before anything heavy loads.
     def __getattr__(name: str) -> object:

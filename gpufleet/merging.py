@@ -54,7 +54,7 @@ def is_under(path: str, *prefixes: str) -> bool:
     return any(f"{path}.".startswith(f"{prefix}.") for prefix in prefixes)
 
 
-def folded(name: str) -> str:
+def normalize_key(name: str) -> str:
     """The same text for the camelCase and the snake_case of a name."""
     return name.lower().replace("_", "")
 
@@ -69,3 +69,30 @@ def without_empty(tree: Mapping[str, Any]) -> Json:
 
 def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:10]
+
+
+def is_free_map(key: str) -> bool:
+    """Whether the keys of this map are the user's own words, as those of labels are."""
+    return key.lower().endswith(("tags", "labels", "metadata", "sysctls"))
+
+
+def overlay(ours: Mapping[str, Any], theirs: Mapping[str, Any], exact: bool = False) -> Json:
+    """Merges a user's provider inputs, in camelCase or snake_case, over ours."""
+    merged, spelling = dict(ours), {} if exact else {normalize_key(key): key for key in ours}
+    for written, new in theirs.items():
+        key = spelling.get(normalize_key(written), written)
+        both_maps = isinstance(merged.get(key), Mapping) and isinstance(new, Mapping)
+        merged[key] = overlay(merged[key], new, is_free_map(key)) if both_maps else new
+    return merged
+
+
+def overridden(overrides: Any, path: str, default: Any = None) -> Any:
+    """Returns what a user's overrides hold at a dotted path, in either spelling."""
+    for part in normalize_key(path).split("."):
+        fields = overrides if isinstance(overrides, Mapping) else {}
+        overrides = next((v for key, v in fields.items() if normalize_key(key) == part), None)
+    return default if overrides is None else overrides
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]

@@ -1,24 +1,55 @@
-"""What gpufleet has to say about a stack, and the exceptions that carry it."""
+"""What gpufleet has to say about a stack, and the exceptions that carry it.
+
+A `Problem` is about a stack's input. `verify` reports on a live cluster with types of its own.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+# More errors than this are counted, and not printed.
+MAX_SHOWN = 40
+
+
+def printable(text: str) -> str:
+    """Escapes whatever could steer a terminal or a CI log, line breaks included."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
 
 @dataclass(frozen=True)
 class Problem:
     key: str
-    message: str
+    # What is wrong, and what to do about it.
+    cause: str
+    fix: str = ""
+    # Stays the same in every release, unlike the words. A rule's problems get the rule's name.
+    code: str = "invalid_input"
     is_warning: bool = False
+    # What the fix tells the user to paste: YAML for the stack file, or a command.
+    lines: tuple[str, ...] = ()
+
+    @property
+    def message(self) -> str:
+        sentences = f"{self.cause} {self.fix.strip()}".rstrip()
+        return "\n".join(map(printable, (sentences, *self.lines)))
 
     def __str__(self) -> str:
-        # A key is the user's text, and must not steer a terminal or a CI log.
-        key = self.key if self.key.isprintable() else ascii(self.key)
-        return f"{key}: {self.message}"
+        return f"{printable(self.key)}: {self.message}"
 
 
-def warning(key: str, message: str) -> Problem:
-    return Problem(key, message, is_warning=True)
+def warning(key: str, cause: str, fix: str = "", code: str = "suspect_input") -> Problem:
+    return Problem(key, cause, fix, code, is_warning=True)
+
+
+def shown(problems: Iterable[Problem]) -> list[Problem]:
+    """Returns the first few dozen problems, and one that counts the others."""
+    found = list(problems)
+    if len(found) <= MAX_SHOWN:
+        return found
+    rest = found[MAX_SHOWN:]
+    more = f"{len(rest):,} more are not shown."
+    only_warnings = all(problem.is_warning for problem in rest)
+    return [*found[:MAX_SHOWN], Problem("...", more, "Fix these first.", "more", only_warnings)]
 
 
 class RefusedError(Exception):
@@ -26,7 +57,7 @@ class RefusedError(Exception):
 
     def __init__(self, *problems: Problem) -> None:
         self.problems = problems
-        super().__init__("\n".join(map(str, problems)))
+        super().__init__("\n".join(map(str, shown(problems))))
 
 
 class FailedError(Exception):

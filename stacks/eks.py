@@ -2,7 +2,7 @@
 
 import pulumi
 
-from gpufleet.catalog.versions import AUTOSCALER
+from gpufleet.addons.autoscaler import CHART as AUTOSCALER
 from gpufleet.components.eks import EksAutoscalerIdentity, EksCluster, EksGpuPool
 from gpufleet.plan.model import Plan
 
@@ -16,7 +16,7 @@ def build(
     pools = {
         pool.name: EksGpuPool(f"{name}-{pool.name}", pool, cluster, opts) for pool in plan.pools
     }
-    if AUTOSCALER not in plan.charts:
+    if AUTOSCALER.name not in plan.charts:
         return Infrastructure(cluster, pools)
     return Infrastructure(
         cluster, pools, [EksAutoscalerIdentity(f"{name}-autoscaler", cluster, opts)]

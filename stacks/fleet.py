@@ -4,15 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from importlib.util import find_spec
+from typing import TypedDict
 
 import pulumi
 import pulumi_kubernetes as k8s
 
-from gpufleet.catalog.versions import SDKS
-from gpufleet.components.common import Cluster, Refusal, kubernetes_provider
+from gpufleet.components.common import Cluster, Refusal, kubernetes_provider, report
 from gpufleet.components.layers import GpuSoftware
-from gpufleet.merging import Json
-from gpufleet.plan.model import Plan
+from gpufleet.plan.model import Plan, PoolOutputs
 from gpufleet.problems import Problem
 
 
@@ -24,8 +23,16 @@ class Infrastructure:
     others: Sequence[pulumi.Resource] = ()
 
 
+class FleetOutputs(TypedDict):
+    clusterName: pulumi.Input[str]
+    kubeconfig: pulumi.Output[str] | None
+    pools: dict[str, PoolOutputs]
+
+
 @dataclass(frozen=True)
 class Fleet:
+    """What `deploy` has declared."""
+
     plan: Plan
     cluster: Cluster | None
     pools: Mapping[str, pulumi.Resource]
@@ -34,15 +41,8 @@ class Fleet:
     software: GpuSoftware
 
     @property
-    def outputs(self) -> Json:
-        pools = {
-            pool.name: {
-                "nodeSelector": pool.node_selector,
-                "tolerations": pool.tolerations,
-                "resourceName": pool.resource,
-            }
-            for pool in self.plan.pools
-        }
+    def outputs(self) -> FleetOutputs:
+        pools = {pool.name: pool.outputs for pool in self.plan.pools}
         name = self.cluster.name if self.cluster else self.plan.cluster_name
         return {"clusterName": name, "kubeconfig": self.kubeconfig, "pools": pools}
 
@@ -63,8 +63,7 @@ def deploy(
     opts = opts or pulumi.ResourceOptions()
     if plan.creates_cluster and (cluster_name or kubeconfig):
         raise Refusal(Problem("cluster.create", "must be false for a cluster of your own."))
-    for warning in plan.warnings:
-        pulumi.log.warn(str(warning))
+    report(plan.warnings)
 
     built = _infrastructure(name, plan, cluster_name, opts)
     cluster = built.cluster
@@ -88,11 +87,13 @@ def deploy(
 def _infrastructure(
     name: str, plan: Plan, cluster_name: pulumi.Input[str] | None, opts: pulumi.ResourceOptions
 ) -> Infrastructure:
-    if plan.cloud == "none":
+    if not plan.platform.sdk:
         return Infrastructure()
-    if not find_spec((package := SDKS[plan.cloud]).replace("-", "_")):
+    if not find_spec((package := plan.platform.sdk).replace("-", "_")):
         fix = f"Install gpufleet with its extra, gpufleet[{plan.cloud}]."
-        raise Refusal(Problem("cloud", f"{plan.cloud} needs the package {package}. {fix}"))
+        raise Refusal(
+            Problem("cloud", f"{plan.cloud} needs the package {package}.", fix, "missing_sdk")
+        )
     # Imported only now: a cloud's SDK takes seconds to load.
     built: Infrastructure = import_module(f".{plan.cloud}", __package__).build(
         name, plan, cluster_name, opts

@@ -1,11 +1,12 @@
 """The Pulumi program: the stack's configuration in, its outputs out."""
 
 import pulumi
-from pulumi.runtime import config as runtime_config
 
+from gpufleet.api import build_plan
+from gpufleet.clouds import provider_keys
 from gpufleet.components.common import Refusal
-from gpufleet.plan.build import PROVIDER_KEYS, build_plan
 from gpufleet.problems import RefusedError
+from gpufleet.pulumi_private import config_keys, is_secret_key
 from gpufleet.spec.config import NAMESPACE, StackConfig
 
 from .fleet import Fleet, deploy
@@ -23,10 +24,9 @@ def run() -> Fleet:
 
 
 def _stack_config() -> StackConfig:
-    # pulumi.Config cannot list its keys, and a misspelt one must not go unseen.
-    present = {**runtime_config.get_config_env(), **runtime_config.CONFIG.get()}
-    keys = [*(key for key in present if key.startswith(f"{NAMESPACE}:")), *PROVIDER_KEYS]
+    # All of our keys, so that a misspelt one does not go unseen.
+    keys = [*(key for key in config_keys() if key.startswith(f"{NAMESPACE}:")), *provider_keys()]
     found = {key: pulumi.Config(key.partition(":")[0]).get(key.partition(":")[2]) for key in keys}
     values = {key: value for key, value in found.items() if value is not None}
-    secret_keys = frozenset(filter(runtime_config.is_config_secret, values))
+    secret_keys = frozenset(filter(is_secret_key, values))
     return StackConfig(pulumi.get_stack(), values, secret_keys)

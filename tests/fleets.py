@@ -3,12 +3,12 @@
 import random
 from functools import cache
 
-from gpufleet.catalog.machines import MACHINES
 from tests.support import (
     AKS_SUBNET,
     EXAMPLES,
     EXISTING,
     FAST,
+    MACHINES,
     PLAIN,
     RESERVED,
     ROCE,
@@ -68,7 +68,7 @@ def _random_pool(dice, cloud, index, by_operator, kuartis):
     elif can_connect and not (cloud == "gke" and by_operator) and dice.random() < 0.8:
         pool["fabric"] = "auto"
     else:
-        if machine.gpu.mig and machine.mig and dice.random() < 0.4:
+        if machine.gpu.mig and machine.supports_mig and dice.random() < 0.4:
             pool["mig"] = dice.choice(sorted(machine.gpu.mig))
         if dice.random() < 0.5:
             mode = "time-slicing" if "mig" in pool else dice.choice(["time-slicing", "mps"])
@@ -121,9 +121,9 @@ _WIDE = {
         "none", {"all": {"sharing": "kuartis"}}, cluster={"context": "c", "openshift": True}
     ),
 }
-WIDE_NAMES = (*EXAMPLES, *_WIDE)
+FEATURE_STACKS = (*EXAMPLES, *_WIDE)
 
 
 @cache
-def wide(name):
+def feature_stack(name):
     return rendered_example(name) if name in EXAMPLES else Rendered(_WIDE[name]())

@@ -7,13 +7,14 @@ from pathlib import Path
 import pytest
 import yaml
 
-from gpufleet.plan.build import build_plan
+from gpufleet.api import build_plan
+from gpufleet.clouds import every_cloud
 from gpufleet.problems import RefusedError
-from gpufleet.render import render
-from gpufleet.sandbox.cloud import Cloud
 from gpufleet.spec.config import StackConfig
 from gpufleet.spec.stack_file import read_stack
 from gpufleet.stacks import run
+from gpufleet.testing.cloud import StandInCloud
+from gpufleet.testing.render import render
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ("dev", "aks", "gke", "eks", "onprem")
@@ -32,6 +33,7 @@ EXISTING = {
     "eks": {"name": "theirs", "create": False},
 }
 POOL_TYPES = ("AgentPool", "NodePool", "NodeGroup")
+MACHINES = {cloud.name: cloud.machines for cloud in every_cloud()}
 
 _PROVIDER = {
     "aks": {"azure-native:location": "westeurope"},
@@ -76,7 +78,7 @@ def stack(cloud, pools=None, secret=(), **keys):
     return StackConfig("test", values, frozenset(f"gpufleet:{key}" for key in secret))
 
 
-def one(cloud, **pool):
+def stack_with_pool(cloud, **pool):
     """A stack with one pool, `work`."""
     return stack(cloud, {"work": PLAIN[cloud] | pool})
 
@@ -147,7 +149,7 @@ def rendered_example(name):
     return Rendered(example(name))
 
 
-class Altered(Cloud):
+class Altered(StandInCloud):
     """A cloud in which some lookups give other answers. An exception is raised."""
 
     def __init__(self, **answers):

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from gpufleet.kube import Api, is_ready
+from gpufleet.live.kube import Api, is_ready
 from gpufleet.merging import Json
 from gpufleet.sandbox.processes import say, wait_until
 from gpufleet.sandbox.session import Sandbox
@@ -34,7 +34,7 @@ CLOUDS: dict[str, tuple[Json, Json]] = {
 # Prints the SDK packages that a render really loaded: those with a module that is no longer lazy.
 LIST_IMPORTS = """\
 import sys, types
-from gpufleet.render import render
+from gpufleet.testing.render import render
 from gpufleet.spec.stack_file import read_stack
 render(read_stack(sys.argv[1]))
 print(*{name.rpartition(".")[0] for name, module in list(sys.modules.items())

@@ -8,7 +8,8 @@ from typing import Any, get_origin
 from pydantic.fields import FieldInfo
 
 from gpufleet.catalog.gpus import GPUS
-from gpufleet.catalog.machines import MACHINES, Machine
+from gpufleet.catalog.machines import Machine
+from gpufleet.clouds import every_cloud
 from gpufleet.merging import Json
 from gpufleet.spec.config import NAMESPACE
 from gpufleet.spec.fields import Model
@@ -152,9 +153,13 @@ def machines() -> str:
         for gpu in GPUS.values()
     ]
     tables = [
-        _table(cloud.upper(), "Machine | GPUs | Fabric | Notes", map(_machine_row, known.values()))
-        for cloud, known in MACHINES.items()
-        if known
+        _table(
+            cloud.title,
+            "Machine | GPUs | Fabric | Notes",
+            map(_machine_row, cloud.machines.values()),
+        )
+        for cloud in every_cloud()
+        if cloud.machines
     ]
     profiles = _table("GPUs", "Model | GB | MIG profiles, with instances per GPU", gpus)
     return "\n".join([GENERATED, introduction, profiles, *tables])

@@ -4,7 +4,7 @@ import pulumi
 
 
 def without_dated_aliases(opts: pulumi.ResourceOptions | None) -> pulumi.ResourceOptions:
-    """The SDK aliases each resource to every dated API version, about 100 for a pool.
+    """Drops the SDK's aliases to every dated API version, about 100 for a pool.
 
     We never used those types, and resolving them costs a tenth of a second per pool.
     """

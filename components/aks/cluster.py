@@ -8,25 +8,24 @@ import pulumi_azure_native as azure
 import yaml
 from pulumi_azure_native import containerservice
 
-from gpufleet.catalog.names import SYSTEM_POOL
+from gpufleet.clouds.aks import account
+from gpufleet.clouds.aks.inputs import cluster_subnet
 from gpufleet.components.common import (
     Cluster,
+    check,
     check_overrides,
     exec_kubeconfig,
-    keep_secret,
+    filled_in,
+    is_not_found,
     known_after,
-    overriding,
-    refuse,
+    send,
     with_deployer,
 )
 from gpufleet.merging import digest
-from gpufleet.plan.model import Plan, PoolPlan
+from gpufleet.plan.model import Plan, PoolPlan, Taint
 
 from .aliases import without_dated_aliases
-from .checks import existing_cluster_problems, subscription_problems
 
-# AKS's default, 10.0.0.0/16, overlaps the commonest virtual network.
-SERVICE_RANGE, DNS_ADDRESS = "172.20.0.0/16", "172.20.0.10"
 # The application that stands for every AKS API server in Entra ID.
 AKS_SERVER_ID = "6dae42f8-4368-4678-94ff-3960e28e3630"
 ROLES = {
@@ -38,10 +37,9 @@ ROLES = {
 
 
 class AksCluster(Cluster):
+    """An AKS cluster with its CPU pool, identity and grants, or one that is looked up."""
+
     resource_group: pulumi.Input[str]
-    # The subnets of a pool that names none.
-    subnet: pulumi.Input[str | None]
-    pod_subnet: pulumi.Input[str | None] = None
 
     def __init__(
         self,
@@ -51,32 +49,53 @@ class AksCluster(Cluster):
         opts: pulumi.ResourceOptions | None = None,
     ) -> None:
         super().__init__("AksCluster", name, without_dated_aliases(opts))
-        self.plan = plan
+        self.plan, self.late = plan, {}
         self._reservation_grants: dict[str, pulumi.Resource] = {}
         check_overrides(plan, containerservice.ManagedClusterArgs, containerservice.AgentPoolArgs)
-        refuse(subscription_problems(plan, self))
+        if plan.with_fabric("infiniband"):
+            check(plan, self._infiniband_feature())
         if plan.creates_cluster:
             self._create()
         else:
             self._look_up(cluster_name or plan.cluster_name)
+        self.late |= {"clusterName": self.name, "resourceGroup": self.resource_group}
         credentials = containerservice.list_managed_cluster_user_credentials_output(
             resource_group_name=self.resource_group,
             resource_name=self.name,
             format="exec",
             opts=pulumi.InvokeOptions(parent=self),
         )
-        self.kubeconfig = credentials.apply(lambda found: _unattended(found.kubeconfigs[0].value))
+        self.kubeconfig = credentials.apply(
+            lambda found: _noninteractive_kubeconfig(found.kubeconfigs[0].value)
+        )
         self.finish()
 
     def ready_for(self, pool: PoolPlan) -> list[pulumi.Resource]:
         grant = self._reservation_grants.get(_resource_group_of(pool.spec.capacity.id or ""))
         return [*self.ready, grant] if grant and pool.reserved else self.ready
 
+    def _infiniband_feature(self) -> account.InfiniBandFeature:
+        try:
+            feature = azure.features.get_subscription_feature_registration(
+                provider_namespace=account.NAMESPACE,
+                feature_name=account.INFINIBAND_FEATURE,
+                opts=pulumi.InvokeOptions(parent=self),
+            )
+        except Exception as error:  # Azure answers 404 for a feature that was never registered
+            return account.InfiniBandFeature("NotRegistered" if is_not_found(error) else None)
+        return account.InfiniBandFeature(feature.properties.state)
+
     def _look_up(self, name: pulumi.Input[str]) -> None:
         def checked(
             cluster: containerservice.GetManagedClusterResult,
         ) -> containerservice.GetManagedClusterResult:
-            refuse(existing_cluster_problems(self.plan, cluster))
+            taints = {
+                profile.name: list(map(Taint.parse, profile.node_taints or ()))
+                for profile in cluster.agent_pool_profiles or ()
+                if profile.os_type != "Windows"
+            }
+            has_identity = bool(cluster.identity and cluster.identity.type == "UserAssigned")
+            check(self.plan, account.ExistingCluster(has_identity, taints))
             return cluster
 
         self.resource_group = self.plan.spec.cluster.resource_group or ""
@@ -88,11 +107,11 @@ class AksCluster(Cluster):
         )
         self.name, self.id, self.ready = cluster.name, cluster.id, []
         self.version = cluster.current_kubernetes_version
-        self.subnet, self.pod_subnet = system_pool.vnet_subnet_id, system_pool.pod_subnet_id
+        self.late |= {"subnet": system_pool.vnet_subnet_id, "podSubnet": system_pool.pod_subnet_id}
 
     def _create(self) -> None:
         plan, spec = self.plan, self.plan.spec.cluster
-        tags = keep_secret(plan, "tags", plan.spec.tags or None)
+        tags = filled_in(plan.tags or None)
         self.resource_group = spec.resource_group or known_after(
             azure.resources.ResourceGroup(
                 f"{self.prefix}-group",
@@ -111,67 +130,14 @@ class AksCluster(Cluster):
             tags=tags,
             opts=self.child(),
         )
-        subnet = next(iter(spec.network.subnets), spec.network.id) if spec.network else None
-        self.subnet = subnet
-        network_grants = self._grant_identity(identity, subnet)
-
-        machine, place = plan.system_machine, digest([spec.resource_group, plan.location])
-        cluster = containerservice.ManagedCluster(
+        network_grants = self._grant_identity(identity, cluster_subnet(plan))
+        cluster = send(
+            containerservice.ManagedCluster,
+            containerservice.ManagedClusterArgs,
             self.prefix,
-            resource_name_=plan.cluster_name,
-            resource_group_name=self.resource_group,
-            location=plan.location,
-            kubernetes_version=spec.version,
-            # The first pool's machine and subnet cannot change, so the prefix follows them.
-            # Watching the pool list instead would replace the cluster after a refresh, which
-            # adds the GPU pools to that list.
-            dns_prefix=f"gpufleet-{digest([plan.cluster_name, machine.lower(), subnet])}",
-            # The default name is too long for a cluster name of over 28 characters.
-            node_resource_group=f"{plan.cluster_name}-nodes-{place}",
-            sku={"name": "Base", "tier": "Standard"},
-            identity={
-                "type": containerservice.ResourceIdentityType.USER_ASSIGNED,
-                "user_assigned_identities": [identity.id],
-            },
-            enable_rbac=True,
-            aad_profile={"managed": True, "enable_azure_rbac": True},
-            disable_local_accounts=True,
-            oidc_issuer_profile={"enabled": True},
-            security_profile={"workload_identity": {"enabled": True}},
-            network_profile={
-                "network_plugin": "azure",
-                "network_plugin_mode": "overlay",
-                "network_dataplane": "cilium",
-                "network_policy": "cilium",
-                "service_cidr": SERVICE_RANGE,
-                "dns_service_ip": DNS_ADDRESS,
-            },
-            api_server_access_profile={"authorized_ip_ranges": list(spec.api_allow_list)},
-            # The default reimages every GPU node about once a week.
-            auto_upgrade_profile={"node_os_upgrade_channel": "None"},
-            agent_pool_profiles=[
-                containerservice.ManagedClusterAgentPoolProfileArgs(
-                    name=SYSTEM_POOL,
-                    mode="System",
-                    type="VirtualMachineScaleSets",
-                    os_type="Linux",
-                    vm_size=machine,
-                    count=spec.system_pool.nodes,
-                    orchestrator_version=spec.version,
-                    vnet_subnet_id=subnet,
-                    enable_node_public_ip=False,
-                )
-            ],
-            tags=tags,
-            opts=self.child(
-                network_grants,
-                protect=spec.protect,
-                replace_on_changes=["dnsPrefix"],
-                delete_before_replace=True,
-                transformations=overriding(
-                    plan, "cluster", spec.overrides, containerservice.ManagedClusterArgs
-                ),
-            ),
+            plan.platform.cluster_resources(plan)["cluster"],
+            {"resourceGroup": self.resource_group, "identity": identity.id},
+            self.child(network_grants, delete_before_replace=True),
         )
         self.name, self.id = known_after(cluster, plan.cluster_name), cluster.id
         self.version = cluster.current_kubernetes_version
@@ -230,8 +196,8 @@ def _resource_group_of(resource_id: str) -> str:
     return f"/subscriptions/{parts[2]}/resourceGroups/{parts[4]}" if len(parts) > 4 else ""
 
 
-def _unattended(encoded_kubeconfig: str) -> str:
-    """Azure's kubeconfig logs in with a device code, which would block Pulumi."""
+def _noninteractive_kubeconfig(encoded_kubeconfig: str) -> str:
+    """Rewrites Azure's kubeconfig, whose login with a device code would block Pulumi."""
     config = yaml.safe_load(base64.b64decode(encoded_kubeconfig))
     if "exec" not in config["users"][0]["user"]:
         return json.dumps(config)  # a cluster without Entra ID

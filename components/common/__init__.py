@@ -1,20 +1,32 @@
 """What every cloud and layer shares."""
 
-from .base import Cluster, Component, Refusal, keep_secret, known_after, refuse, with_deployer
+from .base import (
+    Cluster,
+    Component,
+    Refusal,
+    check,
+    is_not_found,
+    known_after,
+    report,
+    with_deployer,
+)
 from .kubeconfig import exec_kubeconfig, kubernetes_provider
-from .overrides import check_overrides, in_python, overriding
+from .sending import LateValues, check_overrides, filled_in, in_python, send
 
 __all__ = [
     "Cluster",
     "Component",
+    "LateValues",
     "Refusal",
+    "check",
     "check_overrides",
     "exec_kubeconfig",
+    "filled_in",
     "in_python",
-    "keep_secret",
+    "is_not_found",
     "known_after",
     "kubernetes_provider",
-    "overriding",
-    "refuse",
+    "report",
+    "send",
     "with_deployer",
 ]

@@ -1,34 +1,41 @@
 """The base of all components."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pulumi
 
+from gpufleet.api import check_facts
 from gpufleet.plan.model import Plan
-from gpufleet.problems import Problem, RefusedError
+from gpufleet.problems import Problem, RefusedError, shown
 
 
 class Refusal(RefusedError, pulumi.RunError):  # noqa: N818
-    """The engine prints a RunError without a traceback."""
+    """A refusal inside a program. The engine prints a RunError without a traceback."""
 
 
-def refuse(problems: Iterable[Problem]) -> None:
-    if found := tuple(problems):
-        raise Refusal(*found)
+def report(problems: Iterable[Problem]) -> None:
+    """Logs the warnings, and raises the errors."""
+    found = list(problems)
+    for warning in shown(problem for problem in found if problem.is_warning):
+        pulumi.log.warn(str(warning))
+    if errors := [problem for problem in found if not problem.is_warning]:
+        raise Refusal(*errors)
 
 
-def keep_secret(plan: Plan, key: str, value: Any) -> Any:
-    """Encrypts a value in the state if it comes from a top-level key that holds a secret."""
-    if key not in plan.secret_keys or value is None:
-        return value
-    if isinstance(value, Mapping):
-        return {name: keep_secret(plan, key, item) for name, item in value.items()}
-    return pulumi.Output.secret(value)
+def check(plan: Plan, facts: object) -> None:
+    """Puts what a lookup has returned before the rules."""
+    report(check_facts(plan, facts))
+
+
+def is_not_found(error: Exception) -> bool:
+    """Whether a failed lookup means that the thing is absent. Providers say so in words only."""
+    return bool(re.search(r"not ?found|couldn't find|\b404\b", str(error), re.IGNORECASE))
 
 
 def known_after(resource: pulumi.CustomResource, name: str) -> pulumi.Output[str]:
-    """A name that is unknown in a preview only while its resource is created or replaced.
+    """Returns a name that a preview knows, unless its resource is created or replaced.
 
     A provider may blank its other outputs for an update, and then every pool that reads one
     would be previewed as replaced.
@@ -37,7 +44,7 @@ def known_after(resource: pulumi.CustomResource, name: str) -> pulumi.Output[str
 
 
 def with_deployer(deployer: str, admins: Sequence[str]) -> list[str]:
-    """Whoever runs Pulumi needs the cluster too. A grant is named after its holder."""
+    """Returns the admins, and whoever runs Pulumi, who needs the cluster too."""
     if deployer not in admins:
         pulumi.log.info(
             f"List {deployer} in cluster.admins, or the next deployer takes its access."
@@ -69,6 +76,8 @@ class Cluster(Component):
     kubeconfig: pulumi.Output[str]
     # What must exist before any GPU pool.
     ready: list[pulumi.Resource]
+    # What the inputs of its pools may refer to.
+    late: dict[str, Any]
 
     def finish(self) -> None:
         self.kubeconfig = pulumi.Output.secret(self.kubeconfig)

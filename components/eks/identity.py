@@ -5,8 +5,8 @@ import json
 import pulumi
 from pulumi_aws import eks, iam
 
-from gpufleet.catalog.versions import AUTOSCALER
-from gpufleet.components.common import Cluster, Component, keep_secret
+from gpufleet.addons.autoscaler import CHART as AUTOSCALER
+from gpufleet.components.common import Cluster, Component, filled_in
 from gpufleet.merging import Json
 from gpufleet.plan.model import Plan
 
@@ -33,7 +33,7 @@ def arn_prefix(plan: Plan) -> str:
 
 
 def tags_of(plan: Plan) -> Json:
-    tags: Json = keep_secret(plan, "tags", dict(plan.spec.tags))
+    tags: Json = filled_in(plan.tags)
     return tags
 
 
@@ -50,7 +50,7 @@ def service_role(
     managed_policies: tuple[str, ...] = (),
     protect: bool = False,
 ) -> tuple[iam.Role, list[pulumi.Resource]]:
-    """A role that one AWS service may assume, and the attachments that its users must wait for."""
+    """Declares a role for one AWS service. Also returns the attachments that its users wait for."""
     actions = ["sts:AssumeRole"] if service == "ec2" else ["sts:AssumeRole", "sts:TagSession"]
     trust = {"Principal": {"Service": f"{service}.amazonaws.com"}, "Action": actions}
     opts = owner.child(protect=protect or None)
@@ -90,7 +90,7 @@ class EksAutoscalerIdentity(Component):
             name,
             cluster_name=cluster.name,
             namespace="kube-system",
-            service_account=AUTOSCALER,
+            service_account=AUTOSCALER.name,
             role_arn=role.arn,
             tags=tags_of(cluster.plan),
             opts=self.child(),

@@ -6,12 +6,12 @@ import pulumi
 import pulumi_aws as aws
 from pulumi_aws import ec2
 
-from gpufleet.components.common import Component, refuse
+from gpufleet.clouds.eks.account import AccountZones
+from gpufleet.clouds.eks.limits import ZONES_WITHOUT_EKS
+from gpufleet.components.common import Component, check
 from gpufleet.plan.model import Plan
-from gpufleet.problems import Problem
 
 from .identity import tags_of
-from .lookups import ZONES_WITHOUT_EKS
 
 
 class EksNetwork(Component):
@@ -33,14 +33,7 @@ class EksNetwork(Component):
             filters=[{"name": "opt-in-status", "values": ["opt-in-not-required"]}],
             opts=pulumi.InvokeOptions(parent=self),
         )
-        refuse(
-            Problem(
-                f"{pool.key}.zones", f"The account has no {zone}, only {', '.join(zones.names)}."
-            )
-            for pool in plan.pools
-            for zone in pool.spec.zones
-            if zone not in zones.names
-        )
+        check(plan, AccountZones(zones.names))
         pairs = zip(zones.names, zones.zone_ids, strict=True)
         self.base_zones = sorted(zone for zone, id_ in pairs if id_ not in ZONES_WITHOUT_EKS)[:2]
 
@@ -52,7 +45,7 @@ class EksNetwork(Component):
             tags=self._tags,
             opts=self.child(protect=plan.protects_cluster),
         ).id
-        nat = self._way_out()
+        nat = self._nat_gateway()
         table, route = self._route_table("private", nat_gateway_id=nat.id)
         self.subnets, self.egress = {}, {}
         for zone in sorted(
@@ -63,7 +56,7 @@ class EksNetwork(Component):
             self.egress[zone] = [route, routed]
         self.register_outputs({})
 
-    def _way_out(self) -> ec2.NatGateway:
+    def _nat_gateway(self) -> ec2.NatGateway:
         name = self.prefix
         gateway = ec2.InternetGateway(name, vpc_id=self.vpc_id, tags=self._tags, opts=self.child())
         table, route = self._route_table("public", gateway_id=gateway.id)
@@ -81,7 +74,7 @@ class EksNetwork(Component):
             opts=self.child([route, routed]),
         )
 
-    def _route_table(self, kind: str, **way_out: Any) -> tuple[ec2.RouteTable, pulumi.Resource]:
+    def _route_table(self, kind: str, **target: Any) -> tuple[ec2.RouteTable, pulumi.Resource]:
         name = f"{self.prefix}-{kind}"
         table = ec2.RouteTable(name, vpc_id=self.vpc_id, tags=self._tags, opts=self.child())
         return table, ec2.Route(
@@ -89,7 +82,7 @@ class EksNetwork(Component):
             route_table_id=table.id,
             destination_cidr_block="0.0.0.0/0",
             opts=self.child(),
-            **way_out,
+            **target,
         )
 
     def _subnet(

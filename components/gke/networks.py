@@ -5,7 +5,7 @@ import ipaddress
 import pulumi
 import pulumi_gcp as gcp
 
-from gpufleet.catalog.names import TCPXO_NETWORKS, TCPXO_RANGE, tcpxo_vpc
+from gpufleet.addons import tcpxo
 from gpufleet.components.common import Component
 from gpufleet.plan.model import Plan
 
@@ -80,11 +80,11 @@ class TcpxoNetworks(Component):
     def __init__(self, name: str, plan: Plan, opts: pulumi.ResourceOptions | None = None) -> None:
         super().__init__("TcpxoNetworks", name, opts)
         self.interfaces = []
-        ranges = ipaddress.IPv4Network(TCPXO_RANGE).subnets(prefixlen_diff=3)
-        for short_name, cidr in zip(TCPXO_NETWORKS, map(str, ranges), strict=True):
+        ranges = ipaddress.IPv4Network(tcpxo.RANGE).subnets(prefixlen_diff=3)
+        for short_name, cidr in zip(tcpxo.NETWORKS, map(str, ranges), strict=True):
             child_name, cloud_name = (
                 f"{name}-{short_name}",
-                tcpxo_vpc(plan.cluster_name, short_name),
+                tcpxo.vpc_name(plan.cluster_name, short_name),
             )
             network, subnet = _network(self, child_name, plan, cloud_name, cidr, TCPXO_MTU)
             gcp.compute.Firewall(

@@ -1,1 +1,1 @@
-"""Facts about hardware, images and cloud APIs. Data only: adding a machine is adding a row."""
+"""Facts about hardware, images and names that hold on every cloud."""

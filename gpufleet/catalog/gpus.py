@@ -71,15 +71,18 @@ GPUS = {
 }
 
 
-def squash(model: str) -> str:
+def normalize_gpu_name(model: str) -> str:
     return re.sub(r"nvidia|tesla|[^a-z0-9]", "", model.lower())
 
 
 def find_gpu(model: str) -> Gpu:
     """The catalog's entry, or a GPU of which only the name is known."""
-    wanted = squash(model)
+    wanted = normalize_gpu_name(model)
     for gpu in GPUS.values():
-        spellings = (squash(gpu.model), squash(f"{gpu.model}{gpu.memory_gb}gb"))
+        spellings = (
+            normalize_gpu_name(gpu.model),
+            normalize_gpu_name(f"{gpu.model}{gpu.memory_gb}gb"),
+        )
         if wanted in spellings or model.lower() == gpu.gke_accelerator:
             return gpu
     accelerator = model.lower() if model.lower().startswith("nvidia-") else None

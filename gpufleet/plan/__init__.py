@@ -1,1 +1,1 @@
-"""Every decision about a stack. Pure: no Pulumi, no network, no files."""
+"""What a stack gets, worked out from its spec. Pure: no Pulumi, no network."""

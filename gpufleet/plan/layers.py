@@ -1,82 +1,83 @@
-"""Which DaemonSets belong on a pool, and why."""
+"""The operator's DaemonSets that belong on a pool, and the chart values that reach each."""
 
 from collections.abc import Iterator
 
-from gpufleet.catalog import names
-from gpufleet.merging import dig
-from gpufleet.plan.model import Layer, OperatorPlan, PoolPlan
-from gpufleet.spec.fleet import FleetSpec
+from gpufleet.merging import Json, dig
+from gpufleet.plan.model import Layer, Plan, PoolPlan
+from gpufleet.plan.nvidia_driver import nvidia_drivers
+from gpufleet.plan.operator import DISCOVERY
 
-DISCOVERY = "node-discovery"
-DEVICE_PLUGIN = "device-plugin"
-DRIVER_INSTALLER = "nvidia-driver-installer"
-OFED_DRIVER = "ofed-driver"
-RDMA_PLUGIN = "rdma-device-plugin"
-PEERMEM = "nvidia-peermem-reloader"
-TCPXO_INSTALLER = "nccl-tcpxo-installer"
-DEVICE_INJECTOR = "nri-device-injector"
-ROCE_INSTALLER = "nccl-rdma-installer"
-KUARTIS = "kuartis-device-plugin"
+# The chart values that end up in every operand's pods.
+_SHARED_VALUES = ("daemonsets", "hostPaths", "validator")
+# Sent as soon as some pool needs them, but the chart's default all along.
+_RESTATED_DEFAULTS = {"enabled": True, "strategy": "single", "nriPluginEnabled": False}
 
 
-def layers_of(pool: PoolPlan, fleet: FleetSpec, operator: OperatorPlan) -> tuple[Layer, ...]:
-    agents = (
-        Layer(f"agent {name}", "reads NVML", f"^{name}$")
-        for name, agent in sorted(fleet.agents.items())
-        if not agent.pools or pool.name in agent.pools
+def layers_of(pool: PoolPlan, plan: Plan) -> tuple[Layer, ...]:
+    """Returns a pool's layers, in about the order in which they come up."""
+    discovery = Layer(
+        "node-discovery",
+        "finds the GPUs",
+        "(node-feature-discovery|nfd)-worker$",
+        lambda plan: [_release(plan), dig(plan.operator.values, DISCOVERY, "worker")],
     )
-    return (*_operands(pool, fleet, operator), *_fabric(pool), *agents)
+    return (
+        discovery,
+        *plan.platform.layers(pool, plan),
+        *_operands(pool, plan),
+        *(layer for addon in plan.addons for layer in addon.layers(pool, plan)),
+    )
 
 
-def _ours(pool: PoolPlan, name: str, reason: str) -> Layer:
-    """One DaemonSet per pool, so that a change to a pool restarts nothing on another."""
-    return Layer(name, reason, f"^{pool.object_name(name)}$", ours=True)
+def _release(plan: Plan) -> tuple[str, ...]:
+    return plan.operator.version, plan.operator.namespace, plan.operator.delivery
 
 
-def _operands(pool: PoolPlan, fleet: FleetSpec, operator: OperatorPlan) -> Iterator[Layer]:
+def _values_at(plan: Plan, path: str) -> Json:
+    values = dig(plan.operator.values, *path.split("."), default={})
+    return {
+        key: value
+        for key, value in values.items()
+        if key != "serviceMonitor" and _RESTATED_DEFAULTS.get(key) != value
+    }
+
+
+def _operand(name: str, reason: str, daemon_set: str, *sections: str) -> Layer:
+    def made_from(plan: Plan) -> list[object]:
+        return [_release(plan), *(_values_at(plan, path) for path in _SHARED_VALUES + sections)]
+
+    return Layer(name, reason, f"^{daemon_set}", made_from)
+
+
+def _operands(pool: PoolPlan, plan: Plan) -> Iterator[Layer]:
     def enabled(operand: str) -> bool:
         # Of a preinstalled operator we know only what we require of it.
-        default = operator.delivery != "preinstalled"
-        return bool(dig(operator.values, operand, "enabled", default=default))
+        default = plan.operator.delivery != "preinstalled"
+        return bool(dig(plan.operator.values, operand, "enabled", default=default))
 
-    yield Layer(DISCOVERY, "finds the GPUs", "(node-feature-discovery|nfd)-worker$")
     if pool.driver.source == "operator" and enabled("driver"):
-        yield Layer("driver", "driver: operator", "^nvidia-(gpu-driver|driver-daemonset)")
-    if pool.os == "cos":
-        yield _ours(pool, DRIVER_INSTALLER, "GKE installs no driver without its own plugin")
+        yield Layer(
+            "driver",
+            "driver: operator",
+            "^nvidia-(gpu-driver|driver-daemonset)",
+            lambda plan: [_release(plan), nvidia_drivers(plan.spec, [pool])],
+        )
     if enabled("toolkit"):
-        yield Layer("toolkit", "gives containers the GPUs", "^nvidia-container-toolkit")
-    yield Layer("validator", "releases the other operands", "^nvidia-operator-validator")
-    if pool.sharing == "kuartis":
-        yield _ours(pool, KUARTIS, f"advertises {pool.resource}")
-    else:
-        yield Layer(DEVICE_PLUGIN, f"advertises {pool.resource}", "^nvidia-device-plugin-daemonset")
+        reason = "gives containers the GPUs"
+        yield _operand("toolkit", reason, "nvidia-container-toolkit", "toolkit", "cdi")
+    reason = "releases the other operands"
+    yield _operand("validator", reason, "nvidia-operator-validator", "cdi", "mig")
+    if enabled("devicePlugin"):
+        reason, plugin = f"advertises {pool.resource_name}", "nvidia-device-plugin-daemonset"
+        yield _operand("device-plugin", reason, plugin, "devicePlugin", "cdi", "mig")
     if pool.sharing == "mps":
-        yield Layer("mps-daemon", "sharing: mps", "^nvidia-device-plugin-mps-control-daemon")
+        daemon = "nvidia-device-plugin-mps-control-daemon"
+        yield _operand("mps-daemon", "sharing: mps", daemon, "devicePlugin", "mig")
     if pool.spec.mig:
-        yield Layer("mig-manager", f"mig: {pool.spec.mig.profile}", "^nvidia-mig-manager")
+        reason = f"mig: {pool.spec.mig.profile}"
+        yield _operand("mig-manager", reason, "nvidia-mig-manager", "migManager", "cdi")
     if enabled("gfd"):
-        yield Layer("gpu-feature-discovery", "labels the GPU model", "^gpu-feature-discovery")
+        name = "gpu-feature-discovery"
+        yield _operand(name, "labels the GPU model", name, "gfd", "mig", "devicePlugin.config")
     if enabled("dcgmExporter"):
-        yield Layer("dcgm-exporter", "GPU metrics", "^nvidia-dcgm-exporter")
-
-
-def _fabric(pool: PoolPlan) -> Iterator[Layer]:
-    if not pool.fabric:
-        return
-    reason = f"fabric: {pool.fabric.type}"
-    match pool.fabric.type:
-        case "infiniband":
-            shared = pool.fabric.resource == names.INFINIBAND["shared"]
-            plugin = "^rdma-shared-dp-ds" if shared else "^network-operator-sriov-device-plugin"
-            yield Layer(OFED_DRIVER, reason, "^mofed-")
-            yield Layer(RDMA_PLUGIN, f"advertises {pool.fabric.resource}", plugin)
-            if pool.driver.source == "cloud":
-                yield _ours(pool, PEERMEM, "AKS's driver never loads peermem")
-        case "tcpxo":
-            yield _ours(pool, TCPXO_INSTALLER, f"{reason}, CUDA {pool.fabric.cuda}")
-            yield _ours(pool, DEVICE_INJECTOR, "gives the TCPXO sidecar the GPUs")
-        case "roce":
-            yield _ours(pool, ROCE_INSTALLER, reason)
-        case "efa":
-            yield Layer("efa-device-plugin", f"advertises {names.EFA}", "^aws-efa-k8s-device")
+        yield _operand("dcgm-exporter", "GPU metrics", "nvidia-dcgm-exporter", "dcgmExporter")

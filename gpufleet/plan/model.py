@@ -1,15 +1,46 @@
 """What a plan holds."""
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, NamedTuple, NotRequired, TypedDict
 
-from gpufleet.catalog.machines import SYSTEM_MACHINES, Machine
-from gpufleet.catalog.names import GPU_PRESENT_LABEL
+from gpufleet.catalog.machines import Machine
+from gpufleet.catalog.names import GPU, GPU_PRESENT_LABEL
+from gpufleet.catalog.versions import Chart
 from gpufleet.merging import Json, digest
+from gpufleet.plan.inputs import Secret
 from gpufleet.problems import Problem, RefusedError, suggestion
-from gpufleet.spec.fleet import FleetSpec
-from gpufleet.spec.pool import PoolSpec
+from gpufleet.spec.config import StackConfig
+from gpufleet.spec.fleet import CloudName, Delivery, FleetSpec
+from gpufleet.spec.pool import (
+    CapacityType,
+    DriverSource,
+    FabricType,
+    KernelModules,
+    Os,
+    PoolSpec,
+    SharingMode,
+)
+
+if TYPE_CHECKING:
+    from gpufleet.plan.addon import Addon
+    from gpufleet.plan.cloud import Cloud
+
+
+class Toleration(TypedDict):
+    key: str
+    operator: str
+    effect: NotRequired[str]
+    value: NotRequired[str]
+
+
+class PoolOutputs(TypedDict):
+    """What a pod needs in order to run on a pool."""
+
+    nodeSelector: dict[str, str]
+    tolerations: list[Toleration]
+    resourceName: str
 
 
 @dataclass(frozen=True, order=True)
@@ -21,12 +52,18 @@ class Taint:
     def __str__(self) -> str:
         return f"{self.key}{'=' if self.value else ''}{self.value}:{self.effect}"
 
+    @classmethod
+    def parse(cls, text: str) -> "Taint":
+        pair, _, effect = text.rpartition(":")
+        key, _, value = pair.partition("=")
+        return cls(key, value, effect)
+
     @property
     def upper_case_effect(self) -> str:
-        """As GKE and EKS spell it."""
+        """The effect as the APIs of Google and AWS spell it."""
         return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", self.effect).upper()
 
-    def is_tolerated_by(self, tolerations: Iterable[Json]) -> bool:
+    def is_tolerated_by(self, tolerations: Iterable[Mapping[str, Any]]) -> bool:
         return any(
             (toleration.get("effect") or self.effect) == self.effect
             and (toleration.get("key") or self.key) == self.key
@@ -38,8 +75,11 @@ class Taint:
         )
 
 
-def tolerations_for(taints: Iterable[Taint]) -> list[Json]:
-    """By key and not by value, so that a new value restarts no pod."""
+GPU_TAINT = Taint(GPU, "present", "NoSchedule")
+
+
+def tolerations_for(taints: Iterable[Taint]) -> list[Toleration]:
+    """Tolerates the taints by key and not by value, so that a new value restarts no pod."""
     pairs = sorted({(taint.key, taint.effect) for taint in taints})
     return [{"key": key, "operator": "Exists", "effect": effect} for key, effect in pairs]
 
@@ -57,23 +97,25 @@ class Size:
 
 @dataclass(frozen=True)
 class Driver:
-    source: str
+    source: DriverSource
     version: str | None
-    kernel_modules: str | None
+    kernel_modules: KernelModules | None
 
 
 @dataclass(frozen=True)
 class Fabric:
-    type: str
+    type: FabricType
     nics: int
-    # What a pod requests to get NICs, where that is an extended resource, and how many a node has.
-    resource: str | None
-    advertised: int
-    cuda: int
     # True: a group of its own. A name: an existing one.
     placement: bool | str
-    # EFA only: the network cards that get an interface.
-    cards: tuple[int, ...]
+    # Whether the pool's capacity allows a group of its own.
+    can_place: bool
+    # What a pod requests to get NICs, where that is an extended resource, and how many a node has.
+    resource: str | None = None
+    advertised: int = 0
+    # The DRA class through which a pod claims them instead.
+    device_class: str | None = None
+    cuda_major: int = 12
 
 
 @dataclass(frozen=True)
@@ -84,8 +126,15 @@ class Layer:
     reason: str
     # A pattern that matches the DaemonSet's name.
     daemon_set: str
-    # Whether we declare it ourselves, under exactly that name, rather than a chart or an operator.
-    ours: bool = False
+    # Returns what its pods are made from: they restart when that differs. For a DaemonSet that we
+    # declare it is the KubernetesObject, and for a chart's it is the values that reach it.
+    made_from: Callable[["Plan"], Any] = field(compare=False, repr=False)
+    # Whether we declare one for each pool, rather than a chart or an operator.
+    declared_here: bool = False
+    # The namespace and the Deployment of its controller, where that is not the GPU Operator.
+    controller: tuple[str, str] | None = None
+    # Where the pool works even while the pod is not ready: what `verify` warns of.
+    if_unready: str = ""
 
 
 @dataclass(frozen=True)
@@ -95,28 +144,40 @@ class PoolPlan:
     machine: Machine
     size: Size
     driver: Driver
-    os: str | None
-    disk_gb: int | None
     protect: bool
+    # Whether gpufleet creates its nodes.
+    created: bool
     # All that its nodes carry, including those that the cloud adds.
     taints: tuple[Taint, ...]
-    labels: Mapping[str, str]
+    # The labels that follow from its other keys.
+    own_labels: Mapping[str, str]
     # Empty for a sole pool that means every GPU node.
     selector: Mapping[str, str]
-    fabric: Fabric | None
-    resource: str
-    # How much of `resource` a node advertises, where that is known.
+    resource_name: str
+    # How much of that resource a node advertises, where that is known.
     per_node: int | None
     replicas: int
     plugin_config: Json | None
+    os: Os | None = None
+    disk_gb: int | None = None
+    fabric: Fabric | None = None
     layers: tuple[Layer, ...] = ()
+
+    @property
+    def labels(self) -> dict[str, str]:
+        return dict(sorted({**self.spec.labels, **self.own_labels}.items()))
+
+    @property
+    def resource(self) -> str:
+        """The same as `resource_name`."""
+        return self.resource_name
 
     @property
     def key(self) -> str:
         return f"pools.{self.name}"
 
     @property
-    def capacity(self) -> str:
+    def capacity(self) -> CapacityType:
         return self.spec.capacity.type
 
     @property
@@ -124,15 +185,15 @@ class PoolPlan:
         return self.capacity in ("reservation", "capacity-block")
 
     @property
-    def sharing(self) -> str | None:
+    def sharing(self) -> SharingMode | None:
         return self.spec.sharing.mode if self.spec.sharing else None
 
     @property
-    def fabric_type(self) -> str | None:
+    def fabric_type(self) -> FabricType | None:
         return self.fabric.type if self.fabric else None
 
     @property
-    def tolerations(self) -> list[Json]:
+    def tolerations(self) -> list[Toleration]:
         return tolerations_for(self.taints)
 
     @property
@@ -141,13 +202,32 @@ class PoolPlan:
 
     @property
     def advertised(self) -> dict[str, int]:
-        counts = {self.resource: self.per_node} if self.per_node else {}
+        counts = {self.resource_name: self.per_node} if self.per_node else {}
         if self.fabric and self.fabric.resource:
             counts[self.fabric.resource] = self.fabric.advertised
         return counts
 
+    @property
+    def outputs(self) -> PoolOutputs:
+        return {
+            "nodeSelector": self.node_selector,
+            "tolerations": self.tolerations,
+            "resourceName": self.resource_name,
+        }
+
+    def with_labels(self, labels: Mapping[str, str]) -> "PoolPlan":
+        return replace(self, own_labels={**self.own_labels, **labels})
+
+    def with_taints(self, *taints: Taint) -> "PoolPlan":
+        """Adds taints. One that the user wrote for the same key and effect wins."""
+        by_identity = {(taint.key, taint.effect): taint for taint in (*taints, *self.taints)}
+        return replace(self, taints=tuple(sorted(by_identity.values())))
+
+    def with_fabric(self, **fields: Any) -> "PoolPlan":
+        return replace(self, fabric=self.fabric and replace(self.fabric, **fields))
+
     def object_name(self, prefix: str) -> str:
-        """A Kubernetes name for something of this pool. A digest keeps altered names apart."""
+        """Returns a Kubernetes name for a part of this pool. A digest keeps names apart."""
         name = f"{prefix}-{self.name}"
         tidy = name.lower().replace("_", "-")
         return name if tidy == name and len(name) <= 63 else f"{tidy[:52]}-{digest(name)}"
@@ -155,7 +235,7 @@ class PoolPlan:
 
 @dataclass(frozen=True)
 class OperatorPlan:
-    delivery: str
+    delivery: Delivery
     version: str
     namespace: str
     cluster_policy: str
@@ -170,9 +250,21 @@ class OperatorPlan:
     config_data: Mapping[str, str]
 
 
+class ChartPlan(NamedTuple):
+    chart: Chart
+    # What the pools need, and that with the user's values merged over it.
+    required: Json
+    values: Json
+
+
 @dataclass(frozen=True)
 class Plan:
     spec: FleetSpec
+    # What it was made from.
+    config: StackConfig = field(compare=False, repr=False)
+    # The object that answers for the cloud, and those that answer for the software.
+    platform: "Cloud" = field(repr=False)
+    addons: tuple["Addon", ...] = field(repr=False)
     cluster_name: str
     # Azure's location, GKE's region or zone, or AWS's region.
     location: str
@@ -180,26 +272,24 @@ class Plan:
     project: str
     pools: tuple[PoolPlan, ...]
     operator: OperatorPlan
-    # The values of every other chart that the stack installs, by chart name.
-    charts: Mapping[str, Json]
+    # Every other chart that the stack installs, by name.
+    charts: Mapping[str, ChartPlan] = field(default_factory=dict)
     # Top-level keys that hold a secret somewhere.
     secret_keys: frozenset[str] = frozenset()
-    # By key, a digest of each value that we cannot decrypt.
-    ciphertexts: Mapping[str, str] = field(default_factory=dict)
     warnings: tuple[Problem, ...] = ()
 
     @property
-    def cloud(self) -> str:
+    def cloud(self) -> CloudName:
         return self.spec.cloud
 
     @property
     def protects_cluster(self) -> bool:
-        """And with it what we create for it to stand on: its group, network and node identity."""
+        """Whether the cluster is protected, and with it its group, network and node identity."""
         return self.creates_cluster and self.spec.cluster.protect
 
     @property
     def creates_cluster(self) -> bool:
-        return self.cloud != "none" and self.spec.cluster.create
+        return self.platform.creates_nodes and self.spec.cluster.create
 
     @property
     def creates_network(self) -> bool:
@@ -207,8 +297,8 @@ class Plan:
 
     @property
     def system_machine(self) -> str:
-        machine = self.spec.cluster.system_pool.machine or SYSTEM_MACHINES[self.cloud]
-        return machine if self.cloud == "aks" else machine.lower()
+        machine = self.spec.cluster.system_pool.machine or self.platform.system_machine
+        return self.platform.spell_machine(machine)
 
     @property
     def region(self) -> str:
@@ -220,13 +310,28 @@ class Plan:
                 return pool
         names = [pool.name for pool in self.pools]
         hint = suggestion(name, names) or f" Use one of {', '.join(names)}."
-        raise RefusedError(Problem(f"pools.{name}", f"is not a pool of this stack.{hint}"))
+        raise RefusedError(
+            Problem(f"pools.{name}", "is not a pool of this stack.", hint, "unknown_pool")
+        )
 
-    def with_fabric(self, fabric: str) -> list[PoolPlan]:
+    def with_fabric(self, fabric: FabricType) -> list[PoolPlan]:
         return [pool for pool in self.pools if pool.fabric_type == fabric]
 
     def image(self, reference: str) -> str:
         return mirrored(self.spec, reference)
+
+    def secret(self, key: str, value: Any) -> Any:
+        """Marks a value as secret if it comes from a top-level key that holds a secret."""
+        if key not in self.secret_keys or value is None:
+            return value
+        if isinstance(value, Mapping):
+            return {name: self.secret(key, item) for name, item in value.items()}
+        return Secret(value)
+
+    @property
+    def tags(self) -> Json:
+        tags: Json = self.secret("tags", dict(self.spec.tags))
+        return tags
 
 
 def mirrored(spec: FleetSpec, image: str) -> str:
@@ -234,7 +339,7 @@ def mirrored(spec: FleetSpec, image: str) -> str:
 
 
 def image_fields(spec: FleetSpec, image: str) -> Json:
-    """An image as NVIDIA's custom resources take it."""
+    """Splits an image as NVIDIA's custom resources take it."""
     path, _, version = mirrored(spec, image).rpartition(":")
     repository, _, name = path.rpartition("/")
     fields: Json = {"repository": repository, "image": name, "version": version}
@@ -244,7 +349,7 @@ def image_fields(spec: FleetSpec, image: str) -> Json:
 
 
 def affinity_to(pools: Iterable[PoolPlan]) -> Json:
-    """A node affinity that matches these pools and no other node."""
+    """Returns a node affinity that matches these pools and no other node."""
     terms = [
         {
             "matchExpressions": [
@@ -255,3 +360,7 @@ def affinity_to(pools: Iterable[PoolPlan]) -> Json:
         for pool in pools
     ]
     return {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": terms}}
+
+
+def tolerations_of(pools: Iterable[PoolPlan]) -> list[Toleration]:
+    return tolerations_for(taint for pool in pools for taint in pool.taints)

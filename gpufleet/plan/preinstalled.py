@@ -2,10 +2,11 @@
 
 import json
 import shlex
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from gpufleet.merging import Json, dig, leaves, merge, nest
-from gpufleet.plan.model import Plan, Taint, tolerations_for
-from gpufleet.plan.pools import GPU_TAINT
+from gpufleet.plan.model import GPU_TAINT, Plan, Taint, tolerations_for
 from gpufleet.problems import Problem
 
 # Chart values that the chart does not copy to the same place in the ClusterPolicy.
@@ -21,8 +22,14 @@ _OPERATOR_DEFAULTS: Json = {
 }
 
 
+class LivePolicy(NamedTuple):
+    """The spec of the ClusterPolicy that is in the cluster."""
+
+    spec: Json
+
+
 def policy_patch(plan: Plan, policy_spec: Json) -> Json:
-    """The smallest merge patch of the policy's spec that makes it agree with the pools."""
+    """Returns the smallest merge patch of the policy's spec that makes it agree with the pools."""
     # Even where no pool is shared, the policy must not share them by default.
     wanted = merge({"devicePlugin": {"config": {"default": ""}}}, plan.operator.required)
     patch: Json = {}
@@ -43,7 +50,7 @@ def policy_patch(plan: Plan, policy_spec: Json) -> Json:
     return patch
 
 
-def _covered(need: Json, present: list[Json], plan: Plan) -> bool:
+def _covered(need: Json, present: Sequence[Mapping[str, Any]], plan: Plan) -> bool:
     taints = [taint for pool in plan.pools for taint in pool.taints]
     served = [taint for taint in taints if taint.is_tolerated_by([need])]
     if need == tolerations_for([GPU_TAINT])[0] and not served:
@@ -65,5 +72,7 @@ def disagreement(plan: Plan, policy_spec: Json) -> Problem | None:
     return Problem(
         "operator.delivery",
         f"ClusterPolicy {name} disagrees with the pools on {fields}, and gpufleet never changes "
-        f"a preinstalled one. Run:\n{shlex.join(command)}",
+        "a preinstalled one.",
+        "Run:",
+        lines=(shlex.join(command),),
     )

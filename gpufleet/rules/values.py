@@ -7,11 +7,10 @@ from typing import Any
 
 from gpufleet.catalog import versions
 from gpufleet.merging import ADDITIVE_LISTS, Json, dig, is_under, leaves
-from gpufleet.plan.charts import required_charts
 from gpufleet.plan.model import Plan
-from gpufleet.plan.operator import DISCOVERY
+from gpufleet.plan.operator import CONTROLLERS, DISCOVERY
+from gpufleet.plan.rule import Problems, fleet_rule
 from gpufleet.problems import Problem, suggestion, warning
-from gpufleet.rules.registry import Problems, fleet_rule
 
 _RETIRED = {
     "driver.useOpenKernelModules": "The chart now has kernelModuleType; set it per pool, as "
@@ -60,7 +59,6 @@ _CHOICES = {
 }
 # Maps whose keys are the user's own words, so that a label may be called env.
 _FREE_MAPS = ("labels", "annotations", "selector", "data")
-CONTROLLERS = (("operator",), (DISCOVERY, "master"), (DISCOVERY, "gc"))
 
 
 @cache
@@ -99,7 +97,7 @@ def _contradicts(path: tuple[str, ...], value: Any, ours: Json) -> bool:
 @fleet_rule()
 def values_take_effect(plan: Plan) -> Problems:
     required = plan.operator.required
-    is_pinned = plan.operator.version == versions.CHARTS[versions.GPU_OPERATOR].version
+    is_pinned = plan.operator.version == versions.GPU_OPERATOR.version
     for parts, value in leaves(plan.spec.operator.values):
         path = ".".join(parts)
         key, ours = f"operator.values.{path}", dig(required, *parts)
@@ -127,9 +125,7 @@ def values_take_effect(plan: Plan) -> Problems:
 
 @fleet_rule()
 def chart_values_agree(plan: Plan) -> Problems:
-    for name, ours in required_charts(
-        plan.spec, plan.pools, plan.cluster_name, plan.location
-    ).items():
+    for name, (_, ours, _) in plan.charts.items():
         for path, value in leaves(
             plan.spec.charts[name].values if name in plan.spec.charts else {}
         ):
@@ -182,7 +178,7 @@ def tolerations_have_keys(plan: Plan) -> Problems:
 def controllers_stay_off_gpu_nodes(plan: Plan) -> Problems:
     taints = sorted({taint for pool in plan.pools for taint in pool.taints})
     # A cluster of GPU nodes alone has nowhere else to run them.
-    problem = warning if plan.cloud == "none" else Problem
+    problem = Problem if plan.platform.creates_nodes else warning
     for path in CONTROLLERS:
         tolerations = _tolerations(plan.spec.operator.values, *path)
         if taint := next((t for t in taints if t.is_tolerated_by(tolerations)), None):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from gpufleet.catalog import versions
+from gpufleet.catalog.versions import Chart
 from gpufleet.merging import Json
 from gpufleet.problems import FailedError
 from gpufleet.sandbox.processes import run, say
@@ -17,12 +17,12 @@ from gpufleet.sandbox.tools import cache_dir, offline, program
 # Group, version, kind, scope, and the file that holds its schema under GPUFLEET_UPSTREAM/crds.
 Crd = tuple[str, str, str, str, str]
 CHART_CRDS: dict[str, tuple[Crd, ...]] = {
-    versions.GPU_OPERATOR: (
+    "gpu-operator": (
         ("nvidia.com", "v1", "ClusterPolicy", "Cluster", "clusterpolicies"),
         ("nvidia.com", "v1alpha1", "NVIDIADriver", "Cluster", "nvidiadrivers"),
         ("nfd.k8s-sigs.io", "v1alpha1", "NodeFeatureRule", "Cluster", "node-feature-discovery"),
     ),
-    versions.NETWORK_OPERATOR: (
+    "network-operator": (
         ("mellanox.com", "v1alpha1", "NicClusterPolicy", "Cluster", "nicclusterpolicies"),
     ),
 }
@@ -67,13 +67,14 @@ def definition(crd: Crd) -> Json:
     }
 
 
-def find_chart(name: str, version: str, folder: Path) -> Path:
+def find_chart(chart: Chart, folder: Path) -> Path:
     """`folder` is the sandbox's. Once it has taken the minimal chart, it keeps to it."""
+    name, _, version = chart
     given = os.environ.get("GPUFLEET_CHARTS")
     if given and (path := Path(given, name).resolve()).is_dir():
         say(f"{name}: the chart in GPUFLEET_CHARTS")
         return path
-    if not (folder / "charts" / name).exists() and (path_ := _download(name, version)):
+    if not (folder / "charts" / name).exists() and (path_ := _download(*chart)):
         say(f"{name}: the real chart, {version}")
         return path_
     schemas = "real" if upstream_dir() else "schemaless"
@@ -81,12 +82,12 @@ def find_chart(name: str, version: str, folder: Path) -> Path:
     return minimal_chart(name, folder)
 
 
-def _download(name: str, version: str) -> Path | None:
+def _download(name: str, repository: str, version: str) -> Path | None:
     path = cache_dir() / "charts" / f"{name}-{version}"
     if not path.exists() and not offline():
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-            command = [name, "--repo", versions.CHARTS[name].repository, "--version", version]
+            command = [name, "--repo", repository, "--version", version]
             try:
                 run(
                     [program("helm"), "pull", *command, "--untar", "--untardir", scratch],

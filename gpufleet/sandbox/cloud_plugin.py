@@ -15,10 +15,10 @@ from google.protobuf.json_format import MessageToDict, ParseDict
 from google.protobuf.struct_pb2 import Struct
 from pulumi.runtime.proto import plugin_pb2, provider_pb2, provider_pb2_grpc
 
-from gpufleet.kube import Api
+from gpufleet.live.kube import Api
 from gpufleet.merging import Json, dig
 from gpufleet.sandbox import nodes
-from gpufleet.sandbox.cloud import Cloud
+from gpufleet.testing.cloud import StandInCloud
 
 
 def _struct(values: Json) -> Struct:
@@ -34,7 +34,7 @@ class CloudPlugin(provider_pb2_grpc.ResourceProviderServicer):
     def __init__(self, folder: Path, version: str) -> None:
         self._folder, self._version = folder, version
         account = json.loads((folder / "account.json").read_text())
-        self._cloud, self._claims = Cloud(**account["cloud"]), account["claims"]
+        self._cloud, self._claims = StandInCloud(**account["cloud"]), account["claims"]
 
     @cached_property
     def _api(self) -> Api:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import zip_longest
 
-from gpufleet.kube import Api, daemon_set_of, labels_of, name_of
-from gpufleet.plan.build import build_plan
+from gpufleet.api import build_plan
+from gpufleet.live.kube import Api, daemon_set_of, labels_of, name_of
 from gpufleet.sandbox.nodes import GROUP, NODES
 from gpufleet.sandbox.processes import say
 from gpufleet.sandbox.session import Sandbox

@@ -11,7 +11,7 @@ import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from gpufleet.kube import Api
+from gpufleet.live.kube import Api
 from gpufleet.merging import Json
 from gpufleet.problems import FailedError
 from gpufleet.sandbox.processes import run, wait_until

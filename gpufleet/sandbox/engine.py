@@ -7,8 +7,8 @@ import sys
 from importlib import metadata
 from pathlib import Path
 
+from gpufleet.clouds import provider_keys
 from gpufleet.merging import Json
-from gpufleet.plan.build import PROVIDER_KEYS
 from gpufleet.problems import FailedError
 from gpufleet.sandbox.control_plane import ControlPlane, python_path
 from gpufleet.sandbox.processes import run, started
@@ -22,7 +22,7 @@ _MISLEADING = ("using pulumi-", "pulumi stack rm")
 PROGRAM = """\
 from pathlib import Path
 
-from gpufleet.render import run_project
+from gpufleet.testing.render import run_project
 
 run_project({project})
 """
@@ -67,7 +67,8 @@ class Engine:
         settings: Json = {
             key: value
             for key, value in config.values.items()
-            if key.partition(":")[0] not in (*CLOUD_PACKAGES, "kubernetes") or key in PROVIDER_KEYS
+            if key.partition(":")[0] not in (*CLOUD_PACKAGES, "kubernetes")
+            or key in provider_keys()
         }
         settings |= {key: json.dumps(value) for key, value in replaced.items()}
         source = f"Path({str(config.project_dir)!r})" if config.project_dir else "None"

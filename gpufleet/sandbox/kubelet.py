@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from gpufleet.kube import Api, config_maps_of, name_of
+from gpufleet.live.kube import Api, config_maps_of, name_of
 from gpufleet.merging import Json, dig
 
 

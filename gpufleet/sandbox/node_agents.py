@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import yaml
 
 from gpufleet.catalog.gpus import find_gpu
-from gpufleet.kube import Api, daemon_set_of, is_ready, labels_of, name_of
+from gpufleet.live.kube import Api, daemon_set_of, is_ready, labels_of, name_of
 from gpufleet.merging import Json, dig
 from gpufleet.sandbox.nodes import NODES, Hardware
 

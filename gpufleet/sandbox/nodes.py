@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 
 from gpufleet.catalog.gpus import find_gpu
-from gpufleet.catalog.machines import MACHINES
-from gpufleet.kube import Api, is_ready, name_of
+from gpufleet.clouds import find_cloud
+from gpufleet.live.kube import Api, is_ready, name_of
 from gpufleet.merging import Json, dig, digest
-from gpufleet.sandbox.cloud import AKS_CLUSTER
-from gpufleet.spec.fleet import FleetSpec
+from gpufleet.spec.fleet import CloudName, FleetSpec
+from gpufleet.testing.cloud import AKS_CLUSTER
 
 NODES = "/api/v1/nodes"
 HARDWARE = "sandbox.gpufleet/hardware"
@@ -52,8 +52,8 @@ class Group:
 Claims = Mapping[str, tuple[str, int]]
 
 
-def _hardware(cloud: str, machine_name: str, claims: Claims, host_driver: bool) -> Hardware:
-    machine = MACHINES[cloud].get(machine_name.lower())
+def _hardware(cloud: CloudName, machine_name: str, claims: Claims, host_driver: bool) -> Hardware:
+    machine = find_cloud(cloud).machines.get(machine_name.lower())
     if not machine:
         gpu, count = claims.get(machine_name.lower(), ("", 0))
         return Hardware(gpu, count, host_driver, infiniband=count if cloud == "aks" else 0)

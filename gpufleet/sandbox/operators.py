@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gpufleet.kube import Api, is_ready, labels_of, name_of
+from gpufleet.live.kube import Api, is_ready, labels_of, name_of
 from gpufleet.merging import Json, dig, digest, without_empty
 from gpufleet.sandbox.node_agents import FEATURE, NIC_POLICIES, POLICIES, set_labels
 

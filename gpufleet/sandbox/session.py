@@ -9,18 +9,18 @@ from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
 
-from gpufleet.catalog import versions
-from gpufleet.kube import Api, condition
+from gpufleet.api import build_plan
+from gpufleet.catalog.versions import GPU_OPERATOR
+from gpufleet.live.kube import Api, condition
 from gpufleet.merging import Json, digest
-from gpufleet.plan.build import build_plan
 from gpufleet.plan.model import Plan
 from gpufleet.sandbox import charts, nodes
-from gpufleet.sandbox.cloud import Cloud
 from gpufleet.sandbox.control_plane import ControlPlane
 from gpufleet.sandbox.engine import Engine, PulumiError
 from gpufleet.sandbox.processes import run, say, wait_until
 from gpufleet.sandbox.tools import KUBERNETES_PROVIDER, cache_dir, program
 from gpufleet.spec.config import NAMESPACE, StackConfig
+from gpufleet.testing.cloud import StandInCloud
 
 CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 
@@ -54,7 +54,7 @@ class Sandbox:
         """Makes the next `up` or `preview` run this configuration."""
         plan, access = build_plan(config), self.control_plane.access()
         cloud = replace(
-            Cloud.for_stack(config, plan.spec),
+            StandInCloud.for_stack(config, plan.spec),
             server=self.api.host,
             certificate=access["certificate-authority-data"],
         )
@@ -65,18 +65,18 @@ class Sandbox:
         }
         account = {"cloud": asdict(cloud), "claims": claims}
         (self.folder / "account.json").write_text(json.dumps(account))
-        self._furnish(plan)
+        self._install_prerequisites(plan)
         self.engine.write_project(config, self._replacements(config, plan))
         return plan
 
     def _replacements(self, config: StackConfig, plan: Plan) -> dict[str, Json]:
-        wanted = {name: versions.CHARTS[name].version for name in plan.charts}
+        wanted = [planned.chart for planned in plan.charts.values()]
         if plan.operator.delivery == "helm":
-            wanted[versions.GPU_OPERATOR] = plan.operator.version
+            wanted.append(GPU_OPERATOR._replace(version=plan.operator.version))
         locations = {name: chart.model_dump() for name, chart in plan.spec.charts.items()}
-        for name, version in wanted.items():
-            path = charts.find_chart(name, version, self.folder)
-            locations[name] = locations.get(name, {}) | {"location": str(path)}
+        for chart in wanted:
+            path = charts.find_chart(chart, self.folder)
+            locations[chart.name] = locations.get(chart.name, {}) | {"location": str(path)}
         replaced: dict[str, Json] = {f"{NAMESPACE}:charts": locations}
         if plan.cloud == "none":
             cluster = plan.spec.cluster.model_dump(by_alias=True, exclude_unset=True)
@@ -84,7 +84,7 @@ class Sandbox:
             replaced[f"{NAMESPACE}:cluster"] = cluster | here
         return replaced
 
-    def _furnish(self, plan: Plan) -> None:
+    def _install_prerequisites(self, plan: Plan) -> None:
         """Puts in the cluster what the stack expects to find there."""
         spec, delivery = plan.spec, plan.operator.delivery
         for group in nodes.existing_groups(spec):
@@ -110,8 +110,8 @@ class Sandbox:
             discovery = 'node-feature-discovery.worker.tolerations=[{"operator": "Exists"}]'
             self._tool(
                 "helm",
-                *("install", versions.GPU_OPERATOR),
-                str(charts.minimal_chart(versions.GPU_OPERATOR, self.folder)),
+                *("install", GPU_OPERATOR.name),
+                str(charts.minimal_chart(GPU_OPERATOR.name, self.folder)),
                 *("--namespace", plan.operator.namespace, "--create-namespace"),
                 *("--set", f"sandboxPolicyName={plan.operator.cluster_policy}"),
                 *("--set-json", discovery),

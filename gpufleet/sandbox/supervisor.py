@@ -9,7 +9,7 @@ import time
 import traceback
 from pathlib import Path
 
-from gpufleet.kube import Api
+from gpufleet.live.kube import Api
 from gpufleet.problems import FailedError
 from gpufleet.sandbox import kubelet, operators
 from gpufleet.sandbox.node_agents import NodeAgents

@@ -1,12 +1,13 @@
 """A stack's configuration in the form in which the Pulumi engine hands it to a program."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from gpufleet.problems import Problem
 
 NAMESPACE = "gpufleet"
+UNREADABLE_IMPORTS = "unreadable_imports"
 
 
 @dataclass(frozen=True)
@@ -20,11 +21,9 @@ class StackConfig:
     path: Path | None = None
     project: str = NAMESPACE
     project_dir: Path | None = None
-    # By key, a digest of each value that we cannot decrypt.
-    ciphertexts: Mapping[str, str] = field(default_factory=dict)
     warnings: tuple[Problem, ...] = ()
 
     @property
-    def unseen(self) -> list[Problem]:
-        """What a refusal must add, as the cause may lie in settings that we cannot read."""
-        return [note for note in self.warnings if note.key == "environment"]
+    def unreadable_imports(self) -> list[Problem]:
+        """The warnings of settings that we cannot read. The cause of a refusal may lie there."""
+        return [note for note in self.warnings if note.code == UNREADABLE_IMPORTS]

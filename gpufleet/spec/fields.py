@@ -17,10 +17,17 @@ from pydantic.alias_generators import to_camel
 
 from gpufleet.problems import suggestion
 
-# Stands for a `secure:` value where there is no engine to decrypt it.
-OPAQUE = "[secret]"
+# How a secret is shown.
+SECRET = "[secret]"
+# Stands for a value that the plan cannot see, such as a `secure:` one without the engine to
+# decrypt it. The part after the colon tells two such values apart.
+OPAQUE = re.compile(r"\[(secret|input)(:\w+)?\]")
 
 Item = TypeVar("Item")
+
+
+def is_opaque(value: object) -> bool:
+    return isinstance(value, str) and bool(OPAQUE.fullmatch(value))
 
 
 class Model(BaseModel):
@@ -52,7 +59,7 @@ class Model(BaseModel):
         return [field.alias or name for name, field in cls.model_fields.items()]
 
     def given(self) -> list[str]:
-        """The keys that the user wrote."""
+        """Returns the keys that the user wrote."""
         fields = type(self).model_fields
         return [fields[name].alias or name for name in fields if name in self.model_fields_set]
 
@@ -90,14 +97,14 @@ def _as_version(value: Any) -> Any:
 
 def _as_cidr(value: str) -> str:
     try:
-        return value if value == OPAQUE else str(ipaddress.IPv4Network(value))
+        return value if is_opaque(value) else str(ipaddress.IPv4Network(value))
     except ValueError:
         raise ValueError("must be an IPv4 range, such as 203.0.113.0/24.") from None
 
 
 def matching(pattern: str, expected: str) -> AfterValidator:
     def check(value: str) -> str:
-        if value != OPAQUE and not re.fullmatch(pattern, value, re.ASCII):
+        if not is_opaque(value) and not re.fullmatch(pattern, value, re.ASCII):
             raise ValueError(f"must be {expected}.")
         return value
 
@@ -108,13 +115,13 @@ def one_of(literal: Any) -> BeforeValidator:
     """Matches a choice whatever its case, hyphens and underscores."""
     choices: tuple[str, ...] = get_args(literal)
 
-    def squash(word: str) -> str:
+    def normalize_choice(word: str) -> str:
         return re.sub(r"[-_ ]", "", word.lower())
 
     def pick(value: Any) -> str:
         word = value if isinstance(value, str) else ""
         for choice in choices:
-            if squash(choice) == squash(word):
+            if normalize_choice(choice) == normalize_choice(word):
                 return choice
         raise ValueError(f"must be one of {', '.join(choices)}.{suggestion(word, choices)}")
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from gpufleet.catalog.versions import CHARTS
+from gpufleet.catalog.versions import GPU_OPERATOR
 from gpufleet.spec.fields import (
     Cidr,
     Image,
@@ -27,7 +27,7 @@ from gpufleet.spec.fields import (
 )
 from gpufleet.spec.pool import Effect, PoolSpec, TaintSpec
 
-Cloud = Literal["aks", "gke", "eks", "none"]
+CloudName = Literal["aks", "gke", "eks", "none"]
 Autoscaler = Literal["managed", "external"]
 Delivery = Literal["helm", "argocd", "preinstalled"]
 Comparison = Literal["Equal", "Exists"]
@@ -149,7 +149,7 @@ class OperatorSpec(Model):
         | None
     ) = Field(
         default=None,
-        description=f"The chart's version. Default: `{CHARTS['gpu-operator'].version}`. With "
+        description=f"The chart's version. Default: `{GPU_OPERATOR.version}`. With "
         "`preinstalled`, the version that is there.",
     )
     namespace: Name | None = Field(
@@ -235,7 +235,7 @@ class RegistrySpec(Model):
 
 
 class FleetSpec(Model):
-    cloud: Annotated[Cloud, one_of(Cloud)] = Field(
+    cloud: Annotated[CloudName, one_of(CloudName)] = Field(
         description="`none` takes any kubeconfig and creates no pools."
     )
     cluster: ClusterSpec = Field(
@@ -249,7 +249,7 @@ class FleetSpec(Model):
         default={}, description="DaemonSets that read NVML without reserving a GPU."
     )
     charts: dict[Text, ChartSpec] = Field(
-        default={}, description="By chart name: " + ", ".join(f"`{name}`" for name in CHARTS) + "."
+        default={}, description="By chart name, such as `gpu-operator` or `cluster-autoscaler`."
     )
     monitoring: MonitoringSpec = Field(
         default=MonitoringSpec.model_construct(enabled=False),

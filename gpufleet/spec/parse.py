@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -11,7 +11,7 @@ from pydantic_core import ErrorDetails
 from gpufleet.merging import Json, leaves
 from gpufleet.problems import Problem, RefusedError, suggestion
 from gpufleet.spec.config import NAMESPACE, StackConfig
-from gpufleet.spec.fields import OPAQUE, Model
+from gpufleet.spec.fields import OPAQUE, Model, is_opaque
 from gpufleet.spec.fleet import FleetSpec
 
 MAX_POOLS = 500
@@ -36,24 +36,25 @@ class Parsed:
     problems: tuple[Problem, ...]
     # The keys whose values we cannot decrypt.
     opaque: tuple[str, ...]
+    # The keys that were left out.
+    malformed: tuple[str, ...] = ()
 
 
 def parse(config: StackConfig) -> Parsed:
     data = _decode(config)
     if isinstance(data.get("pools"), dict) and len(data["pools"]) > MAX_POOLS:
         raise RefusedError(Problem("pools", f"has more than {MAX_POOLS} pools. Split the stack."))
-    opaque = tuple(".".join(path) for path, value in leaves(data) if OPAQUE in str(value))
+    opaque = tuple(".".join(path) for path, value in leaves(data) if OPAQUE.search(str(value)))
     try:
         return Parsed(FleetSpec.model_validate(data), (), opaque)
     except ValidationError as invalid:
         errors = invalid.errors(include_url=False)
     problems = tuple(dict.fromkeys(_explain(error) for error in errors))
-    for error in errors:
-        _prune(data, error["loc"])
+    malformed = tuple(dict.fromkeys(_prune(data, error["loc"]) for error in errors))
     try:
-        return Parsed(FleetSpec.model_validate(data), problems, opaque)
+        return Parsed(FleetSpec.model_validate(data), problems, opaque, malformed)
     except ValidationError:
-        raise RefusedError(*problems, *config.unseen) from None
+        raise RefusedError(*problems, *config.unreadable_imports) from None
 
 
 def _decode(config: StackConfig) -> Json:
@@ -62,7 +63,7 @@ def _decode(config: StackConfig) -> Json:
         namespace, _, key = full_key.partition(":")
         if namespace == NAMESPACE and text:
             try:
-                structured = text.lstrip().startswith(("{", "[")) and text != OPAQUE
+                structured = text.lstrip().startswith(("{", "[")) and not is_opaque(text)
                 data[key] = json.loads(text) if structured else text
                 _check_depth(data[key])
             except (ValueError, RecursionError):
@@ -79,13 +80,14 @@ def _check_depth(value: Any, depth: int = 0) -> None:
             _check_depth(item, depth + 1)
 
 
-def _prune(data: Json, location: tuple[int | str, ...]) -> None:
-    """Removes the pool key, or the key of a section, that holds the error."""
+def _prune(data: Json, location: tuple[int | str, ...]) -> str:
+    """Removes the pool key, or the key of a section, that holds the error. Returns that key."""
     path = [part for part in location if part != "[key]"][: 3 if location[0] == "pools" else 2]
-    parent: Any = data
+    key, parent = ".".join(map(str, path)), cast(Any, data)
     while len(path) > 1 and isinstance(child := parent.get(path[0]), dict) and path[1] in child:
         parent, path = child, path[1:]
     parent.pop(path[0], None)
+    return key
 
 
 def _explain(error: ErrorDetails) -> Problem:
@@ -98,14 +100,19 @@ def _explain(error: ErrorDetails) -> Problem:
     if kind == "extra_forbidden":
         known = _keys_at(location[:-1])
         hint = suggestion(str(location[-1]), known) or f" Use one of {', '.join(known)}."
-        return Problem(key, f"is not a key that gpufleet knows.{hint}")
-    if error["input"] == OPAQUE:
-        return Problem(key, "is encrypted, but the plan depends on it. Store it as plain text.")
+        return Problem(key, "is not a key that gpufleet knows.", hint, "unknown_key")
+    if is_opaque(error["input"]):
+        return Problem(
+            key,
+            "is encrypted, but the plan depends on it.",
+            "Store it as plain text.",
+            "opaque_value",
+        )
     if kind == "value_error":
         return Problem(key, str(error["ctx"]["error"]))
     if kind == "missing":
         where = f"{NAMESPACE}:{key} under `config:`" if len(location) == 1 else "it"
-        return Problem(key, f"is required. Add {where}.")
+        return Problem(key, "is required.", f"Add {where}.", "missing_key")
     # Pydantic's own messages never repeat the input, which may be a secret.
     return Problem(key, _EXPECTED.get(kind) or error["msg"].replace("Input should", "must") + ".")
 

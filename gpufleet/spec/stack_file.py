@@ -7,28 +7,29 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from gpufleet.merging import Json, digest, leaves
+from gpufleet.merging import Json, digest
 from gpufleet.problems import Problem, RefusedError, suggestion, warning
-from gpufleet.spec.config import NAMESPACE, StackConfig
+from gpufleet.spec.config import NAMESPACE, UNREADABLE_IMPORTS, StackConfig
 from gpufleet.spec.engine_yaml import Document, scalar_text
-from gpufleet.spec.fields import OPAQUE
 
 _STACK_FILE = re.compile(r"Pulumi\.(.+)\.ya?ml")
 _TOP_KEYS = ("config", "environment", "secretsprovider", "encryptedkey", "encryptionsalt")
 
 
-def read_stack(stack: str | Path, successor: StackConfig | None = None) -> StackConfig:
+def read_stack(stack: str | Path, newer_version: StackConfig | None = None) -> StackConfig:
     """`stack` is a stack's name or its file.
 
-    An earlier version of a file takes its name from its `successor`, and its project too, unless
-    it lies in one.
+    An earlier version of a file takes its name from the `newer_version`, and its project too,
+    unless it lies in one.
     """
     path = _find(str(stack))
     document = Document(path)
     data = _as_map(document.data, path.name)
     warnings = [*document.warnings, *_stray_keys(data)]
 
-    project_file = _project_file(path.parent, (successor and successor.project_dir) or path.parent)
+    project_file = _project_file(
+        path.parent, (newer_version and newer_version.project_dir) or path.parent
+    )
     project = _as_map(Document(project_file).data, "Pulumi.yaml") if project_file else {}
     project_name = str(project.get("name") or NAMESPACE)
     # A stack's key replaces the project's whole: the engine does not merge the two.
@@ -48,18 +49,17 @@ def read_stack(stack: str | Path, successor: StackConfig | None = None) -> Stack
             secret_keys.add(key)
     if data.get("environment"):
         message = "imports settings that only the engine can read. This plan goes without them."
-        warnings.append(warning("environment", message))
+        warnings.append(warning("environment", message, code=UNREADABLE_IMPORTS))
 
     named = _STACK_FILE.fullmatch(path.name)
     own_name = named[1] if named else path.stem
     return StackConfig(
-        stack=successor.stack if successor else own_name,
+        stack=newer_version.stack if newer_version else own_name,
         values=values,
         secret_keys=frozenset(secret_keys),
         path=path,
         project=project_name,
         project_dir=project_file.parent if project_file else None,
-        ciphertexts=dict(_ciphertexts({key: settings[key] for key in secret_keys})),
         warnings=tuple(warnings),
     )
 
@@ -108,16 +108,9 @@ def _project_settings(project: Json) -> Iterator[tuple[str, Any]]:
             yield key, value
 
 
-def _ciphertexts(settings: Json) -> Iterator[tuple[str, str]]:
-    for path, value in leaves(settings):
-        if path[-1] == "secure" or _hide_secrets(value) != value:
-            key = ".".join(path).removeprefix(f"{NAMESPACE}:").removesuffix(".secure")
-            yield key, digest(value)
-
-
 def _hide_secrets(value: Any) -> Any:
     if isinstance(value, dict) and set(value) == {"secure"} and isinstance(value["secure"], str):
-        return OPAQUE
+        return f"[secret:{digest(value)}]"
     if isinstance(value, dict):
         return {key: _hide_secrets(item) for key, item in value.items()}
     if isinstance(value, list):

@@ -11,8 +11,8 @@ import pytest
 import yaml
 
 from gpufleet import scripts
+from gpufleet.api import build_plan
 from gpufleet.merging import digest, without_empty
-from gpufleet.plan.build import build_plan
 from gpufleet.spec.fields import Model
 from gpufleet.spec.fleet import FleetSpec
 from gpufleet.spec.parse import models_in

@@ -24,7 +24,8 @@ from gpufleet.spec.stack_file import read_stack
 found = {}
 for name, path in json.loads(sys.argv[1]).items():
     config = read_stack(path)
-    found[name] = vars(render(config)) | {"plan": json.loads(report.as_json(build.build_plan(config)))}
+    plan = json.loads(report.as_json(build.build_plan(config)))
+    found[name] = vars(render(config)) | {"plan": plan}
 print(json.dumps(found))
 """
 # The inputs that may differ from a release's, by type. Each is applied in place and restarts no

@@ -4,11 +4,11 @@ import json
 import re
 import subprocess
 
-from gpufleet.kube import labels_of, name_of
+from gpufleet.live.kube import labels_of, name_of
+from gpufleet.live.verify.cluster import verify
 from gpufleet.sandbox.commands import daemon_sets_by_pool
 from gpufleet.sandbox.nodes import NODES
 from gpufleet.sandbox.tools import program
-from gpufleet.verify.cluster import verify
 
 
 def kubectl(sandbox, *words, manifests=()):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from gpufleet.kube import is_ready, name_of
+from gpufleet.live.kube import is_ready, name_of
 from gpufleet.problems import FailedError
 from gpufleet.sandbox.nodes import GROUP, NODES, Group, register
 from gpufleet.sandbox.processes import started

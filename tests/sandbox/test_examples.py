@@ -6,11 +6,11 @@ from contextlib import suppress
 import pytest
 
 from gpufleet import workload_manifests
-from gpufleet.kube import name_of
-from gpufleet.plan.build import build_plan
+from gpufleet.api import build_plan
+from gpufleet.live.kube import name_of
 from gpufleet.problems import FailedError
 from gpufleet.sandbox.processes import wait_until
-from gpufleet.workload import nccl_test_manifests
+from gpufleet.workloads.nccl_test import nccl_test_manifests
 from tests.sandbox.cluster import (
     assert_healthy,
     create,

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from gpufleet import workload_manifests
-from gpufleet.kube import daemon_set_of
-from gpufleet.plan.build import build_plan
+from gpufleet.api import build_plan
+from gpufleet.live.kube import daemon_set_of
 from gpufleet.sandbox.engine import PulumiError
 from gpufleet.sandbox.supervisor import NO_OPERATORS
 from tests.sandbox.cluster import (

@@ -6,11 +6,11 @@ import socket
 import pytest
 
 from gpufleet.cli import main
-from gpufleet.kube import Api
+from gpufleet.live.kube import Api
+from gpufleet.live.verify.findings import REPAIR
 from gpufleet.sandbox.nodes import HARDWARE, NODES
 from gpufleet.sandbox.supervisor import NO_OPERATORS
 from gpufleet.spec.stack_file import read_stack
-from gpufleet.verify.findings import REPAIR
 from tests.sandbox.cluster import kubectl
 from tests.support import FAST, PLAIN, SLICED, write_stack
 

@@ -1,0 +1,83 @@
+"""From configuration to a checked plan: the spec, then the plan, then the rules."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from gpufleet.addons import ADDONS
+from gpufleet.clouds import every_cloud, find_cloud
+from gpufleet.plan.cloud import Cloud
+from gpufleet.plan.derive import derive
+from gpufleet.plan.model import Plan
+from gpufleet.plan.rule import Rule, judge, rules_in
+from gpufleet.problems import Problem, RefusedError, warning
+from gpufleet.spec.config import NAMESPACE, StackConfig
+from gpufleet.spec.parse import parse
+from gpufleet.spec.stack_file import read_stack
+
+# The parts of a key that mark it as one whose value stays encrypted in Pulumi's state.
+_KEPT_SECRET = (
+    ".values.",
+    ".overrides.",
+    ".capacity.id",
+    ".kubeconfig",
+    ".command",
+    "tags.",
+    "charts.",
+)
+
+
+def load_plan(stack: str | Path) -> Plan:
+    """Returns the plan of a stack, given its name or its file. Raises RefusedError."""
+    return build_plan(read_stack(stack))
+
+
+def make_plan(config: Mapping[str, Any], stack: str = "gpufleet") -> Plan:
+    """Returns the plan of what a stack file holds under `config:`. Raises RefusedError."""
+    values = {
+        key if ":" in key else f"{NAMESPACE}:{key}": (
+            value if isinstance(value, str) else json.dumps(value)
+        )
+        for key, value in config.items()
+    }
+    return build_plan(StackConfig(stack, values))
+
+
+def build_plan(config: StackConfig) -> Plan:
+    parsed = parse(config)
+    plan = derive(parsed.spec, config, find_cloud(parsed.spec.cloud), ADDONS)
+    rules = _rules_of([plan.platform])
+    found = [
+        problem
+        for subject in (*plan.pools, plan)
+        for problem in judge(rules, subject, plan, parsed.malformed)
+        # A rule may only be objecting to the text that stands for an encrypted value.
+        if problem.key not in parsed.opaque
+    ]
+    errors = [*parsed.problems, *(problem for problem in found if not problem.is_warning)]
+    if errors:
+        raise RefusedError(*errors, *config.unreadable_imports)
+    return replace(plan, warnings=(*config.warnings, *_unchecked(parsed.opaque), *found))
+
+
+def check_facts(plan: Plan, facts: object) -> list[Problem]:
+    """Runs the rules on what a lookup has returned."""
+    return list(judge(_rules_of([plan.platform]), facts, plan))
+
+
+def every_rule() -> list[Rule]:
+    return _rules_of(every_cloud())
+
+
+def _rules_of(clouds: Sequence[Cloud]) -> list[Rule]:
+    own = (rule for part in (*clouds, *ADDONS) for rule in part.rules)
+    return list(dict.fromkeys((*rules_in("gpufleet.rules"), *own)))
+
+
+def _unchecked(opaque: tuple[str, ...]) -> Iterator[Problem]:
+    for key in opaque:
+        if not any(part in key for part in _KEPT_SECRET):
+            cause = "is encrypted, so it goes unchecked. Pulumi's state holds it as plain text."
+            yield warning(key, cause, code="secret_not_kept")

@@ -1,0 +1,1 @@
+"""What an edit to a stack does to its nodes and its software."""

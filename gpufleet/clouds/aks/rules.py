@@ -1,0 +1,65 @@
+"""What only AKS refuses."""
+
+import re
+
+from gpufleet.clouds.aks.limits import LIMITS, MAX_NODES_PER_POOL, SPOT_TAINT
+from gpufleet.merging import overridden
+from gpufleet.plan.cloud import Form
+from gpufleet.plan.model import Plan, PoolPlan
+from gpufleet.plan.rule import Problems, fleet_rule, pool_rule
+from gpufleet.problems import Problem, warning
+
+
+@fleet_rule()
+def aks_cluster_is_usable(plan: Plan) -> Problems:
+    cluster = plan.spec.cluster
+    if not cluster.create and not cluster.resource_group:
+        yield Problem("cluster.resourceGroup", "is required to find an existing AKS cluster.")
+    if cluster.system_pool.nodes < 2:
+        yield warning("cluster.systemPool.nodes", "AKS asks for 2 or more.")
+    if network := cluster.network:
+        subnets = set(filter(None, (network.id, *network.subnets)))
+        if len(subnets) != 1 or not LIMITS.subnet.fits(subnets.pop()):
+            yield Problem("cluster.network", f"must be {LIMITS.subnet.expected}, and only one.")
+
+
+@pool_rule(created=True)
+def aks_pool_is_usable(pool: PoolPlan, plan: Plan) -> Problems:
+    if pool.size.max > MAX_NODES_PER_POOL:
+        yield Problem("nodes", "AKS takes 1,000 nodes per pool at most.", "Split the pool.")
+    if len(pool.spec.subnets) > 1:
+        yield Problem("subnets", "An AKS pool has one subnet.", "Keep one.")
+    placement = pool.fabric and pool.fabric.placement
+    if isinstance(placement, str) and (not Form("(?i)/subscriptions/.*").fits(placement)):
+        fix = "Remove it, or give a placement group's ID."
+        yield Problem("fabric.placement", "AKS places the pool itself.", fix)
+    for taint in pool.taints:
+        is_spot = taint == SPOT_TAINT and pool.capacity == "spot"
+        if taint.key.startswith("kubernetes.azure.com/") and not is_spot:
+            fix = "Remove it. For its spot taint use capacity: spot."
+            yield Problem("taints", f"{taint.key} is AKS's.", fix)
+
+
+@pool_rule(created=True)
+def aks_may_not_reserve(pool: PoolPlan, plan: Plan) -> Problems:
+    if pool.reserved and re.match(r"Standard_(ND|NC.*_H100)", pool.machine.name):
+        yield warning("capacity", "Azure has listed this series as not reservable. Check first.")
+
+
+@pool_rule(created=True)
+def aks_has_a_driver_for_it(pool: PoolPlan, plan: Plan) -> Problems:
+    if pool.driver.source == "cloud" and pool.spec.gpu and not pool.machine.known:
+        cause = "AKS installs none on a size it does not support."
+        yield warning("driver", cause, "On such a size use operator.")
+    if pool.driver.source == "operator" and pool.machine.grid:
+        cause = f"{pool.machine.name} needs the GRID driver, which only AKS has."
+        yield Problem("driver", cause, "Use cloud.")
+
+
+@pool_rule(created=True)
+def spot_pools_do_not_surge(pool: PoolPlan, plan: Plan) -> Problems:
+    for path in ("upgradeSettings.maxSurge", "upgradeSettings.maxUnavailable"):
+        if pool.capacity == "spot" and overridden(pool.spec.overrides.node_pool, path) is not None:
+            yield Problem(
+                f"overrides.nodePool.{path}", "AKS rejects it on a spot pool.", "Remove it."
+            )

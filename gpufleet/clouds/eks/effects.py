@@ -1,0 +1,76 @@
+"""What a change to each provider input does on EKS."""
+
+from gpufleet.plan.inputs import Effects, Role
+
+NODE_POOL = Effects(
+    create_only=(
+        "amiType",
+        "capacityType",
+        "instanceTypes",
+        "nodeRoleArn",
+        "subnetIds",
+    ),
+    provider_replaces=(
+        "clusterName",
+        "region",
+    ),
+    rolling=(
+        "releaseVersion",
+        "version",
+    ),
+    kept_if_removed=(
+        "releaseVersion",
+        "version",
+    ),
+    derived={
+        "nodeGroupName": "the pool's name",
+        "nodeGroupNamePrefix": "the pool's name",
+        "clusterName": "cluster.name",
+        "instanceTypes": "machine",
+        "amiType": "machine",
+        "scalingConfig": "nodes",
+        "subnetIds": "subnets",
+        "labels": "labels",
+        "taints": "taints",
+        "capacityType": "capacity",
+        "diskSize": "diskGb",
+        "launchTemplate": "overrides.launchTemplate",
+        "remoteAccess": "overrides.launchTemplate.keyName",
+    },
+)
+# Each new version of a template rolls the nodes.
+LAUNCH_TEMPLATE = Effects(
+    provider_replaces=("region",),
+    rolling=("*",),
+    in_place=("tags",),
+    derived={
+        # Another name is another template, which replaces the node group.
+        "name": "the pool's name",
+        "namePrefix": "the pool's name",
+        "instanceType": "machine",
+        "instanceRequirements": "machine",
+        "imageId": "os",
+        "capacityReservationSpecification": "capacity",
+        "instanceMarketOptions": "capacity",
+        "networkInterfaces": "fabric",
+        "placement.groupName": "fabric.placement",
+        "iamInstanceProfile": "cluster.nodeIdentity",
+    },
+)
+CLUSTER = Effects(
+    provider_replaces=("bootstrapSelfManagedAddons", "name", "region", "roleArn"),
+    kept_if_removed=("version",),
+    derived={
+        "name": "cluster.name",
+        "version": "cluster.version",
+        "vpcConfig.subnetIds": "cluster.network",
+        "vpcConfig.publicAccessCidrs": "cluster.apiAllowList",
+        "accessConfig": "cluster.admins",
+    },
+)
+EFFECTS: dict[Role, Effects] = {
+    "cluster": CLUSTER,
+    "systemPool": NODE_POOL,
+    "nodePool": NODE_POOL,
+    "launchTemplate": LAUNCH_TEMPLATE,
+}

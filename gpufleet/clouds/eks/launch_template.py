@@ -1,0 +1,100 @@
+"""The inputs of a pool's launch template."""
+
+import base64
+
+from gpufleet.merging import Json, as_list, normalize_key, overlay, overridden
+from gpufleet.plan.inputs import Late
+from gpufleet.plan.model import Plan, PoolPlan
+
+ROOT_DISK = "/dev/xvda"
+# EKS merges this with its own bootstrap. Local NVMe, where there is any, then holds images and
+# ephemeral storage.
+USER_DATA = """\
+MIME-Version: 1.0
+Content-Type: multipart/mixed; boundary="gpufleet"
+
+--gpufleet
+Content-Type: application/node.eks.aws
+
+apiVersion: node.eks.aws/v1alpha1
+kind: NodeConfig
+spec:
+  instance:
+    localStorage:
+      strategy: RAID0
+
+--gpufleet--
+"""
+# The overrides that are added to ours, and do not take their place.
+_ADDED = ("vpcsecuritygroupids", "blockdevicemappings")
+
+
+def launch_template(pool: PoolPlan, plan: Plan) -> Json:
+    given, is_block = pool.spec.overrides.launch_template, pool.capacity == "capacity-block"
+    # Any group in the template stops EKS from adding the cluster's, so we add it.
+    theirs = as_list(overridden(given, "vpcSecurityGroupIds", []))
+    groups = [Late("clusterSecurityGroup"), *(plan.secret("pools", group) for group in theirs)]
+    reservation = {"capacityReservationId": plan.secret("pools", pool.spec.capacity.id)}
+    placement = pool.fabric and pool.fabric.placement
+    inputs = {
+        "instanceType": pool.machine.name if is_block else None,
+        "instanceMarketOptions": {"marketType": "capacity-block"} if is_block else None,
+        "capacityReservationSpecification": {"capacityReservationTarget": reservation}
+        if pool.reserved
+        else None,
+        "vpcSecurityGroupIds": None if pool.fabric else groups,
+        "networkInterfaces": _efa_interfaces(pool, [*groups, Late("efaSecurityGroup")]),
+        "placement": {"groupName": Late("placementGroup") if placement is True else placement}
+        if placement
+        else None,
+        "blockDeviceMappings": _disks(pool, plan),
+        # One hop keeps pods away from the node's role.
+        "metadataOptions": {"httpTokens": "required", "httpPutResponseHopLimit": 1},
+        "userData": base64.b64encode(USER_DATA.encode()).decode(),
+        "tagSpecifications": [
+            {"resourceType": kind, "tags": plan.tags}
+            for kind in ("instance", "volume")
+            if plan.tags
+        ],
+        "tags": plan.tags,
+        "updateDefaultVersion": True,
+    }
+    others = {key: value for key, value in given.items() if normalize_key(key) not in _ADDED}
+    return overlay(inputs, plan.secret("pools", others))
+
+
+def given_disks(pool: PoolPlan) -> list[Json]:
+    return as_list(overridden(pool.spec.overrides.launch_template, "blockDeviceMappings", []))
+
+
+def _disks(pool: PoolPlan, plan: Plan) -> list[Json]:
+    """Returns the root disk, with the user's disks added to it or merged over it."""
+    ebs = {
+        "volumeSize": pool.disk_gb,
+        "volumeType": "gp3",
+        "encrypted": "true",
+        "deleteOnTermination": "true",
+    }
+    disks: Json = {ROOT_DISK: {"deviceName": ROOT_DISK, "ebs": ebs}}
+    for disk in given_disks(pool):
+        name = overridden(disk, "deviceName")
+        disks[name] = overlay(disks.get(name, {}), plan.secret("pools", disk))
+    return list(disks.values())
+
+
+def _efa_interfaces(pool: PoolPlan, groups: list[object]) -> list[Json] | None:
+    if not pool.fabric:
+        return None
+    cards = (pool.machine.efa_cards or range(pool.fabric.nics))[: pool.fabric.nics]
+    # An efa-only interface has no address, so card 0 starts with an ordinary one.
+    layout = [(0, 0, "interface"), *((card, int(card == 0), "efa-only") for card in cards)]
+    return [
+        {
+            "networkCardIndex": card,
+            "deviceIndex": device,
+            "interfaceType": kind,
+            "securityGroups": groups,
+            "deleteOnTermination": "true",
+        }
+        for card, device, kind in layout
+    ]

@@ -1,0 +1,27 @@
+"""What EKS takes."""
+
+from gpufleet.clouds.managed import NEW_CLUSTER_KEYS
+from gpufleet.plan.cloud import Form, Limits
+
+MAX_TAINTS = 50
+MAX_KEY_LENGTH = 63
+ZONES_WITHOUT_EKS = ("use1-az3", "usw1-az2", "cac1-az3")
+_TAGS = "letters, digits, spaces and _.:/=+-@, and no key that starts with aws:"
+
+LIMITS = Limits(
+    cluster_keys=("name", "create", "version", "autoscaler", "nodeIdentity"),
+    new_cluster_keys=NEW_CLUSTER_KEYS,
+    capacities=("on-demand", "spot", "reservation", "capacity-block"),
+    cluster_name=Form(r"(?a)[A-Za-z0-9][-\w]{0,99}", "up to 100 letters, digits, '-' and '_'"),
+    admin=Form(r"arn:[-\w]+:iam::\d+:(role|user)/.+", "the ARN of an IAM role or user"),
+    node_identity=Form(r"arn:[-\w]+:iam::\d+:role/.+", "an IAM role's ARN"),
+    tag_key=Form(r"(?!aws:)[-\w .:/=+@]{1,128}", _TAGS),
+    tag_value=Form(r"[-\w .:/=+@]{0,256}", _TAGS),
+    reservation=Form(r"cr-\w+", "a capacity reservation ID, cr-..."),
+    subnet=Form(r"subnet-[-\w]+", "a subnet ID, subnet-..."),
+    zone=Form(r"{region}([a-z]|-[-a-z0-9]+)", "{region}a"),
+    reserved_labels=r".*(kubernetes\.io|k8s\.io|eks\.amazonaws\.com)/",
+    version_parts=2,
+    oldest_version=(1, 35),
+    disk_gb=(20, 65536),
+)

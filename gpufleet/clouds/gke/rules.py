@@ -1,0 +1,146 @@
+"""What only GKE refuses."""
+
+import re
+
+from gpufleet.catalog.gpus import GPUS
+from gpufleet.catalog.names import GPU
+from gpufleet.catalog.versions import numbers
+from gpufleet.clouds.gke.inputs import node_account_name
+from gpufleet.clouds.gke.limits import MAX_COMPACT_A3_NODES, MAX_LABEL_CHARACTERS
+from gpufleet.clouds.gke.machines import N1_GPUS
+from gpufleet.merging import overridden
+from gpufleet.plan.model import Plan, PoolPlan
+from gpufleet.plan.rule import Problems, fleet_rule, pool_rule
+from gpufleet.problems import Problem, suggestion, warning
+
+
+@fleet_rule()
+def gke_cluster_is_usable(plan: Plan) -> Problems:
+    network, identity = plan.spec.cluster.network, plan.spec.cluster.node_identity or ""
+    if network and (not network.id or len(network.subnets) > 1):
+        yield Problem("cluster.network", "needs the VPC's name as id, and one subnet at most.")
+    if identity.startswith(f"{node_account_name(plan.cluster_name, plan.location)}@"):
+        cause = "is the account that gpufleet creates, and naming it would delete it."
+        yield Problem("cluster.nodeIdentity", cause, "Remove it.")
+
+
+@pool_rule(created=True)
+def gke_pool_is_usable(pool: PoolPlan, plan: Plan) -> Problems:
+    if pool.spec.subnets:
+        yield Problem("subnets", "GKE pools use the cluster's subnet.", "Remove it.")
+    if any(taint.key == GPU and taint.value != "present" for taint in pool.taints):
+        yield Problem("taints", f"GKE takes only {GPU}=present.", "Remove this taint.")
+    length = sum(len(key) + len(value) for key, value in pool.labels.items())
+    if length > MAX_LABEL_CHARACTERS:
+        yield Problem("labels", f"come to {length} characters with ours; GKE takes 1,024.")
+
+
+@pool_rule(created=True)
+def gke_has_the_gpu(pool: PoolPlan, plan: Plan) -> Problems:
+    gpu = pool.machine.gpu
+    if pool.spec.gpu and not gpu.gke_accelerator:
+        hint = suggestion(gpu.model, GPUS) if gpu.model not in GPUS else ""
+        fix = f"Give its accelerator type, nvidia-...{hint}"
+        yield Problem("gpu.model", f"GKE has no {gpu.model} that we know of.", fix)
+    if gpu.model == "T4":
+        yield warning("gpu", "Google's support for T4 ends on 2027-08-01. Plan a move to L4.")
+
+
+@pool_rule(created=True, reads=("gpu",))
+def n1_can_carry_gpus(pool: PoolPlan, plan: Plan) -> Problems:
+    machine = pool.machine
+    if not machine.name.startswith("n1-"):
+        return
+    if not pool.spec.gpu:
+        yield Problem("gpu", "is required: N1 has no GPU of its own.", "Add gpu: {model: T4}.")
+    elif machine.gpu.model in GPUS.keys() - {"T4", "P4", "P100", "V100"}:
+        yield Problem(
+            "gpu.model", f"N1 cannot carry {machine.gpu.model}.", "Use T4, P4, P100 or V100."
+        )
+    elif limits := N1_GPUS.get(machine.gpu.model):
+        vcpus = re.search(r"-(\d+)", machine.name)
+        if machine.count not in limits:
+            yield Problem("gpu.count", f"N1 takes {', '.join(map(str, limits))} of them.")
+        elif vcpus and int(vcpus[1]) > (most := limits[machine.count]):
+            yield Problem("gpu.count", f"allows {most} vCPUs at most.", "Add GPUs, or shrink it.")
+
+
+@pool_rule(created=True, reads=("nodes",))
+def flex_start_scales_from_zero(pool: PoolPlan, plan: Plan) -> Problems:
+    size = pool.size
+    if pool.capacity == "flex-start" and (not size.autoscaled or size.min or size.initial):
+        yield Problem(
+            "nodes", "flex-start must start empty and autoscale.", "Use {min: 0, max: N}."
+        )
+
+
+@pool_rule(created=True)
+def gke_size_divides_by_zones(pool: PoolPlan, plan: Plan) -> Problems:
+    zones, size = len(pool.spec.zones) or 1, pool.size
+    if size.initial % zones:
+        cause = (
+            f"GKE puts as many nodes in each zone, and {size.initial} does not divide by {zones} "
+            "zones."
+        )
+        yield Problem("nodes", cause, "Change one of the two.")
+    elif size.initial < size.min:
+        yield warning("nodes", f"starts with {size.initial}, and grows to min only on demand.")
+
+
+@pool_rule(created=True)
+def gke_pool_names_its_zone(pool: PoolPlan, plan: Plan) -> Problems:
+    zones = pool.spec.zones
+    if pool.reserved and (len(zones) > 1 or (not zones and plan.location == plan.region)):
+        cause = "must name the one zone that the reservation is in."
+        yield Problem("zones", cause, is_warning=bool(zones))
+    elif not zones and plan.location == plan.region:
+        yield warning(
+            "zones", "is absent, so the pool takes the cluster's first, which may lack this GPU."
+        )
+
+
+@pool_rule(created=True)
+def gke_fabric_is_usable(pool: PoolPlan, plan: Plan) -> Problems:
+    if not pool.fabric:
+        return
+    if pool.os != "cos":
+        yield Problem("driver", f"{pool.fabric.type} needs Google's driver on COS.", "Use cloud.")
+    is_large = pool.machine.name.startswith("a3-") and pool.size.max > MAX_COMPACT_A3_NODES
+    if pool.fabric.placement and is_large:
+        fix = "Set it to false, or split the pool."
+        yield Problem("fabric.placement", f"holds {MAX_COMPACT_A3_NODES} A3 nodes.", fix)
+
+
+@pool_rule(created=True)
+def overrides_keep_the_fabric(pool: PoolPlan, plan: Plan) -> Problems:
+    for path, breaking in (
+        ("nodeConfig.gvnic.enabled", False),
+        ("nodeConfig.fastSocket.enabled", True),
+    ):
+        if pool.fabric and overridden(pool.spec.overrides.node_pool, path) is breaking:
+            yield Problem(f"overrides.nodePool.{path}", f"breaks {pool.fabric_type}.", "Remove it.")
+    stack_type = overridden(plan.spec.cluster.overrides, "ipAllocationPolicy.stackType")
+    if pool.fabric and stack_type not in (None, "IPV4"):
+        yield Problem("fabric", "needs IPv4 alone.", "Remove stackType from cluster.overrides.")
+
+
+def version_problems(plan: Plan, version: str) -> Problems:
+    have = numbers(version)
+    for pool in plan.pools:
+        if pool.fabric_type == "roce":
+            floor = "1.34.1-gke.2037000"
+        elif pool.fabric and pool.fabric.cuda_major == 13:
+            floor = "1.33.5-gke.1125000"
+        elif pool.fabric:
+            floor = "1.32.11-gke.1174000" if have >= (1, 32) else "1.31.14-gke.1243000"
+        else:
+            continue
+        # A bare minor version means its newest patch.
+        if have < numbers(floor)[: len(have)]:
+            cause = f"needs GKE {floor} or later, and cluster.version is {version}."
+            yield Problem(f"{pool.key}.fabric", cause, "Upgrade it.")
+
+
+@fleet_rule()
+def gke_is_new_enough(plan: Plan) -> Problems:
+    yield from version_problems(plan, plan.spec.cluster.version or "")

@@ -1,0 +1,1 @@
+"""Pods, jobs and tests that run on a pool."""

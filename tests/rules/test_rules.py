@@ -1,0 +1,109 @@
+"""Runs the cases of every rule, which are in the files named cases*.py.
+
+Each has CASES, by a rule's code. It may also have VALID: stacks that draw no complaint.
+"""
+
+import re
+from importlib import import_module
+
+import pytest
+
+from gpufleet.api import build_plan, check_facts, every_rule
+from gpufleet.plan.cloud import Cloud, Limits
+from gpufleet.problems import RefusedError
+from tests.rules.stacks import Case
+from tests.support import FAST, PLAIN, ROOT, refusal, stack, stack_with_pool
+
+TABLES = [
+    import_module(".".join(path.relative_to(ROOT).with_suffix("").parts))
+    for path in sorted(ROOT.glob("tests/**/cases*.py"))
+]
+CASES = [
+    (code, Case(*case)) for table in TABLES for code, cases in table.CASES.items() for case in cases
+]
+
+
+def problems_of(config, facts=None):
+    try:
+        plan = build_plan(config)
+    except RefusedError as refused:
+        return refused.problems
+    return check_facts(plan, facts) if facts else plan.warnings
+
+
+@pytest.mark.parametrize(("code", "case"), CASES, ids=[code for code, _ in CASES])
+def test_rule(code, case):
+    said = problems_of(case.config, case.facts)
+    matching = [p for p in said if p.code == code and re.search(case.words, str(p), re.S)]
+    assert matching, said
+    assert matching[0].is_warning == case.warns
+    if case.followed:
+        after = problems_of(case.followed, case.facts)
+        assert [p for p in after if p.code == code or not p.is_warning] == []
+
+
+def test_every_rule_has_a_case():
+    assert sorted(rule.code for rule in every_rule()) == sorted({code for code, _ in CASES})
+
+
+@pytest.mark.parametrize(
+    "config", [config for table in TABLES for config in getattr(table, "VALID", ())]
+)
+def test_valid_stack_draws_no_complaint(config):
+    assert build_plan(config).warnings == ()
+
+
+def test_all_errors_come_at_once():
+    pools = {
+        "a": {"machine": "g6.xlarg", "nodez": 1, "labels": {"k8s.io/x": "y"}},
+        "b": {"machine": "g6.xlarge", "taints": ["broken"], "mig": "1g.5gb"},
+    }
+    lines = refusal(stack("eks", pools, operator="v24.9.0", monitorng="true")).splitlines()
+    assert sorted(line.partition(": ")[0] for line in lines) == [
+        "monitorng",
+        "operator.version",
+        "pools.a.labels.k8s.io/x",
+        "pools.a.machine",
+        "pools.a.nodez",
+        "pools.b.mig",
+        "pools.b.taints[0]",
+    ]
+
+
+def test_a_malformed_key_is_not_also_reported_as_absent():
+    assert (
+        len(refusal(stack_with_pool("eks", **FAST["eks"] | {"zones": {"a": 1}})).splitlines()) == 1
+    )
+    assert len(refusal(stack("eks", {"a": "g6.xlarge"})).splitlines()) == 1
+    assert len(refusal(stack("gke", {"a b": PLAIN["gke"]})).splitlines()) == 1
+
+
+def test_the_region_is_required():
+    assert refusal(stack("eks", **{"aws:region": ""})).startswith("aws:region: is required")
+
+
+@pytest.mark.parametrize("stray", [{"cluster": {"nodes": 3}}, {"count": "2"}])
+def test_a_stray_key_hides_no_error_that_merely_uses_its_word(stray):
+    pools = {"a": {"machine": "g6.xlarg", "count": 2, "labels": {"k8s.io/x": "y"}}}
+    keys = [problem.key for problem in problems_of(stack("eks", pools, **stray))]
+    assert {"pools.a.machine", "pools.a.labels.k8s.io/x"} <= set(keys)
+
+
+def test_a_rule_is_skipped_where_a_key_that_it_reads_is_malformed():
+    pool = {"machine": "p9.48xlarge", "gpu": {"model": "H200", "count": "many"}}
+    assert [p.key for p in problems_of(stack("eks", {"a": pool}))] == ["pools.a.gpu.count"]
+
+
+def test_a_new_cloud_gets_the_rules_that_hold_on_every_cloud(monkeypatch):
+    class Another(Cloud):
+        name, title, limits = "none", "Another", Limits(cluster_keys=("context",))
+
+    monkeypatch.setattr("gpufleet.api.find_cloud", lambda _: Another())
+    config = stack("none", {"a": {"sharing": {"mode": "mps", "replicas": 1}}}, operator="v1.0.0")
+    codes = {problem.code for problem in problems_of(config)}
+    assert codes == {"replicas_are_in_range", "operator_version_is_supported"}
+
+
+def test_only_the_first_few_dozen_errors_are_printed():
+    lines = refusal(stack("eks", tags={f"aws:{n}": "x" for n in range(10_000)})).splitlines()
+    assert (len(lines), lines[-1]) == (41, "...: 9,960 more are not shown. Fix these first.")
