@@ -19,6 +19,10 @@ COMMANDS = {
     "sandbox": "Rehearse a stack on this machine, with no cloud account.",
     "verify": "Compare the live cluster with the plan.",
     "workload": "Print a manifest that runs on a pool.",
+    "drain": "Move the work off a pool, or off one node.",
+    "images": "List every image that a stack pulls.",
+    "machines": "Search the catalog of GPU machines.",
+    "discover": "Write a stack file for the GPU nodes of a live cluster.",
     "init": "Write a new Pulumi project.",
 }
 
