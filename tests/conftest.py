@@ -9,5 +9,5 @@ os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 
 @pytest.fixture(scope="session")
 def upstream(pytestconfig):
-    # Plain `pytest` downloads nothing; `make test` lifts its marker filter.
-    return Upstream(may_download=not pytestconfig.option.markexpr)
+    # Plain `pytest` downloads nothing. The Makefile's targets choose other markers.
+    return Upstream(may_download=pytestconfig.option.markexpr not in pytestconfig.getini("addopts"))
