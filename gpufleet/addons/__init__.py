@@ -6,6 +6,7 @@ from gpufleet.addons.efa import Efa
 from gpufleet.addons.infiniband import InfiniBand
 from gpufleet.addons.kuartis import Kuartis
 from gpufleet.addons.monitoring import Monitoring
+from gpufleet.addons.queues import Queues
 from gpufleet.addons.roce import Roce
 from gpufleet.addons.tcpxo import Tcpxo
 from gpufleet.plan.addon import Addon
@@ -19,4 +20,5 @@ ADDONS: tuple[Addon, ...] = (
     Agents(),
     Autoscaler(),
     Monitoring(),
+    Queues(),
 )

@@ -1,5 +1,6 @@
 """Labels, resources and paths that several parts of gpufleet must spell alike."""
 
+GROUP_LABEL = "gpufleet/group"
 POOL_LABEL = "gpufleet/pool"
 LAYER_LABEL = "gpufleet/layer"
 SYSTEM_POOL = "system"

@@ -47,6 +47,16 @@ class Limits(NamedTuple):
     version_parts: int = 3
     oldest_version: tuple[int, ...] = ()
     disk_gb: tuple[int, int] = (1, 100_000)
+    # Pools in a cluster, nodes in a pool, and tags on a resource. None where it sets no limit.
+    max_pools: int | None = None
+    max_nodes: int | None = None
+    max_tags: int | None = None
+    # How many machines a pool may list, and by how many minor versions it may lag.
+    max_machines: int = 1
+    max_version_lag: int = 3
+    # A pool's own version, and its pinned image where the cloud has such a thing.
+    pool_version: Form = Form()
+    node_image: Form | None = None
 
 
 class Cloud(Addon):

@@ -162,6 +162,24 @@ class PoolPlan:
     disk_gb: int | None = None
     fabric: Fabric | None = None
     layers: tuple[Layer, ...] = ()
+    # What the cloud may start when `machine` is out of stock.
+    fallbacks: tuple[Machine, ...] = ()
+    # With uneven MIG slices: how much a node advertises of each resource besides `resource_name`.
+    other_devices: Mapping[str, int] = field(default_factory=dict)
+    # The labels that a workload for its group selects.
+    group_selector: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def machines(self) -> tuple[Machine, ...]:
+        return self.machine, *self.fallbacks
+
+    @property
+    def group(self) -> str | None:
+        return self.spec.group
+
+    @property
+    def has_software(self) -> bool:
+        return self.created or self.spec.software
 
     @property
     def labels(self) -> dict[str, str]:
@@ -203,6 +221,7 @@ class PoolPlan:
     @property
     def advertised(self) -> dict[str, int]:
         counts = {self.resource_name: self.per_node} if self.per_node else {}
+        counts |= self.other_devices
         if self.fabric and self.fabric.resource:
             counts[self.fabric.resource] = self.fabric.advertised
         return counts
@@ -304,11 +323,50 @@ class Plan:
     def region(self) -> str:
         return re.sub(r"(?<=\d)-[a-z]$", "", self.location)
 
-    def pool(self, name: str) -> PoolPlan:
+    @property
+    def created_pools(self) -> list[PoolPlan]:
+        return [pool for pool in self.pools if pool.created]
+
+    @property
+    def software_pools(self) -> list[PoolPlan]:
+        return [pool for pool in self.pools if pool.has_software]
+
+    @property
+    def groups(self) -> dict[str, list[PoolPlan]]:
+        """The pools of each group, the highest priority first."""
+        groups: dict[str, list[PoolPlan]] = {}
+        for pool in sorted(self.pools, key=lambda pool: -(pool.spec.priority or 0)):
+            if pool.group:
+                groups.setdefault(pool.group, []).append(pool)
+        return dict(sorted(groups.items()))
+
+    def target(self, name: str) -> PoolPlan:
+        """Returns what a workload runs on: a pool, or a group as if it were one pool."""
+        if name in self.spec.pools or name not in self.groups:
+            return self.pool(name, also=self.groups)
+        return self.group_as_pool(name)
+
+    def group_as_pool(self, name: str) -> PoolPlan:
+        members = self.groups[name]
+        # What fits the smallest node fits them all.
+        smallest = min(members, key=lambda pool: pool.per_node or 0)
+        sizes = [pool.size for pool in members]
+        size = Size(
+            sum(each.min for each in sizes),
+            sum(each.max for each in sizes),
+            sum(each.initial for each in sizes),
+            any(each.autoscaled for each in sizes),
+        )
+        taints = tuple(sorted({taint for pool in members for taint in pool.taints}))
+        return replace(
+            smallest, name=name, selector=smallest.group_selector, size=size, taints=taints
+        )
+
+    def pool(self, name: str, also: Iterable[str] = ()) -> PoolPlan:
         for pool in self.pools:
             if pool.name == name:
                 return pool
-        names = [pool.name for pool in self.pools]
+        names = sorted({*self.spec.pools, *also})
         hint = suggestion(name, names) or f" Use one of {', '.join(names)}."
         raise RefusedError(
             Problem(f"pools.{name}", "is not a pool of this stack.", hint, "unknown_pool")

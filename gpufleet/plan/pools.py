@@ -14,8 +14,9 @@ UNKNOWN_GPU = "GPU"
 
 def plan_pool(name: str, fleet: FleetSpec, cloud: Cloud) -> PoolPlan:
     """Returns the pool as it is on any cloud. The add-ons and the cloud then shape it."""
-    spec, created = fleet.pools[name], cloud.creates_nodes
-    machine = _machine(spec, cloud)
+    spec = fleet.pools[name]
+    created = cloud.creates_nodes and spec.create
+    machine, *fallbacks = (_machine(each, spec, cloud) for each in spec.machines or [""])
     devices, resource = _devices(spec, machine, fleet)
     sharing, config = spec.sharing, _plugin_config(spec, resource)
     replicas = (sharing.replicas or 10) if sharing else 1
@@ -29,6 +30,7 @@ def plan_pool(name: str, fleet: FleetSpec, cloud: Cloud) -> PoolPlan:
         labels[names.PLUGIN_CONFIG_LABEL] = name
     if spec.mig:
         labels[names.MIG_CONFIG_LABEL] = f"all-{spec.mig.profile}"
+    group = {names.GROUP_LABEL: spec.group} if spec.group else {}
     reserved = spec.capacity.type in ("reservation", "capacity-block")
     pool = PoolPlan(
         name=name,
@@ -39,19 +41,20 @@ def plan_pool(name: str, fleet: FleetSpec, cloud: Cloud) -> PoolPlan:
         protect=reserved if spec.protect is None else spec.protect,
         created=created,
         taints=tuple(Taint(taint.key, taint.value, taint.effect) for taint in spec.taints),
-        own_labels=labels,
+        own_labels=labels | group,
         selector=selector,
         resource_name=f"{resource}.shared" if sharing and sharing.rename_by_default else resource,
         per_node=devices and devices * replicas,
         replicas=replicas,
         plugin_config=config,
         disk_gb=spec.disk_gb,
+        fallbacks=tuple(fallbacks),
+        group_selector=group,
     )
     return pool.with_taints(*([GPU_TAINT] if created else []))
 
 
-def _machine(spec: PoolSpec, cloud: Cloud) -> Machine:
-    name = spec.machine or ""
+def _machine(name: str, spec: PoolSpec, cloud: Cloud) -> Machine:
     if known := cloud.machines.get(name.lower()):
         return known
     gpu = find_gpu(spec.gpu.model if spec.gpu else UNKNOWN_GPU)

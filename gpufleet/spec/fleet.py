@@ -26,10 +26,13 @@ from gpufleet.spec.fields import (
     one_of,
 )
 from gpufleet.spec.pool import Effect, PoolSpec, TaintSpec
+from gpufleet.spec.queues import QueueSpec
 
 CloudName = Literal["aks", "gke", "eks", "none"]
 Autoscaler = Literal["managed", "external"]
 Delivery = Literal["helm", "argocd", "preinstalled"]
+Distribution = Literal["k3s", "rke2", "microk8s", "talos"]
+Preflight = Literal["on", "warn", "off"]
 Comparison = Literal["Equal", "Exists"]
 
 PoolName = Annotated[
@@ -71,8 +74,8 @@ class ClusterSpec(Model):
     create: bool = Field(default=True, description="`false` adds pools to a cluster that you own.")
     version: KubernetesVersion | None = Field(
         default=None,
-        description="The Kubernetes version; on AKS and EKS also of the pools. Default: the "
-        "cloud's choice at creation.",
+        description="The Kubernetes version; on AKS and EKS also of each pool without its "
+        "own. Default: the cloud's choice at creation.",
     )
     resource_group: Word | None = Field(
         default=None, description="AKS: an existing resource group. Default: a new one."
@@ -87,6 +90,9 @@ class ClusterSpec(Model):
     )
     api_allow_list: Set[Cidr] = Field(
         default=(), description="Who may reach the API server. Include whoever runs Pulumi."
+    )
+    private: bool = Field(
+        default=False, description="No public API endpoint. A change replaces an AKS cluster."
     )
     admins: Set[Word] = Field(
         default=(), description="Entra object IDs, Google accounts, or IAM role and user ARNs."
@@ -113,6 +119,9 @@ class ClusterSpec(Model):
         default=None, description="`cloud: none`: the kubeconfig's context."
     )
     openshift: bool = Field(default=False, description="`cloud: none`: grant our pods their SCC.")
+    distribution: Annotated[Distribution, one_of(Distribution)] | None = Field(
+        default=None, description="`cloud: none`: a Kubernetes that keeps containerd its own way."
+    )
 
 
 class TolerationSpec(Model):
@@ -232,6 +241,12 @@ class RegistrySpec(Model):
     pull_secrets: Set[ObjectName] = Field(
         default=(), description="Secrets that you create in the namespaces of those pods."
     )
+    all: bool = Field(default=False, description="The mirror also serves the charts' own images.")
+
+
+def _on_or_off(value: Any) -> Any:
+    """YAML reads a bare on or off as a boolean."""
+    return {"true": "on", "false": "off"}.get(str(value).lower(), value)
 
 
 class FleetSpec(Model):
@@ -257,5 +272,13 @@ class FleetSpec(Model):
     )
     registry: RegistrySpec = Field(
         default=RegistrySpec.model_construct(), description="A mirror for our images."
+    )
+    queues: dict[Name, QueueSpec] = Field(
+        default={}, description="Job queues, by name. Any entry installs Kueue."
+    )
+    preflight: Annotated[Preflight, one_of(Preflight), BeforeValidator(_on_or_off)] = Field(
+        default="on",
+        description="Checks quota, zones, reservations and versions before an update. `warn` "
+        "never refuses.",
     )
     tags: dict[Text, Text] = Field(default={}, description="Cloud tags, for cost allocation.")

@@ -3,24 +3,29 @@
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from gpufleet.spec.fields import (
     Count,
+    KubernetesVersion,
     LabelKey,
     Labels,
     LabelValue,
     List,
     LowerWord,
     Model,
+    Name,
     ObjectName,
     Positive,
     Set,
     Text,
     Word,
+    as_text,
+    is_opaque,
     matching,
     one_of,
 )
+from gpufleet.spec.mig import MigSpec
 
 Effect = Literal["NoSchedule", "PreferNoSchedule", "NoExecute"]
 CapacityType = Literal["on-demand", "spot", "flex-start", "reservation", "capacity-block"]
@@ -28,7 +33,7 @@ DriverSource = Literal["cloud", "operator"]
 KernelModules = Literal["auto", "open", "proprietary"]
 FabricType = Literal["none", "auto", "infiniband", "tcpxo", "roce", "efa", "tcpx"]
 SharingMode = Literal["time-slicing", "mps", "kuartis"]
-Os = Literal["ubuntu", "cos", "al2023"]
+Os = Literal["ubuntu", "cos", "al2023", "azurelinux"]
 
 
 class TaintSpec(Model):
@@ -171,16 +176,6 @@ class SharingSpec(Model):
     )
 
 
-class MigSpec(Model):
-    shorthand = True
-
-    profile: Annotated[
-        LowerWord,
-        AfterValidator(lambda profile: profile.removeprefix("all-")),
-        matching(r"\dg\.\d{1,4}gb", "one profile for every GPU, such as 1g.10gb"),
-    ] = Field(description="Such as `1g.10gb`. Every GPU of the pool is split this way.")
-
-
 class OverridesSpec(Model):
     node_pool: dict[str, Any] = Field(
         default={}, description="Inputs of the AgentPool, NodePool or NodeGroup."
@@ -193,10 +188,29 @@ class OverridesSpec(Model):
     )
 
 
+def _machines(value: Any) -> Any:
+    names = [as_text(name) for name in (value if isinstance(value, list | tuple) else [value])]
+    if not names or not all(
+        is_opaque(name) or (isinstance(name, str) and re.fullmatch(r"\w[-\w.]{0,99}", name, re.A))
+        for name in names
+    ):
+        raise ValueError("must be a machine type, such as g6.xlarge.")
+    distinct = tuple(dict.fromkeys(names))
+    return distinct if len(distinct) > 1 else distinct[0]
+
+
+def _price(value: Any) -> Any:
+    if isinstance(value, bool) or not re.fullmatch(r"\d{1,6}(\.\d+)?", str(value), re.ASCII):
+        raise ValueError("must be a number of US dollars, such as 31.46.")
+    return value
+
+
 class PoolSpec(Model):
-    machine: (
-        Annotated[Text, matching(r"\w[-\w.]{0,99}", "a machine type, such as g6.xlarge")] | None
-    ) = Field(default=None, description="The cloud's name for it. Required on a cloud.")
+    machine: Annotated[str | tuple[str, ...], BeforeValidator(_machines)] | None = Field(
+        default=None,
+        description="The cloud's name for it. Required for a pool that gpufleet creates. On EKS "
+        "also a list of like machines, the preferred one first.",
+    )
     gpu: GpuSpec | None = Field(
         default=None,
         description="For GKE's N1, `cloud: none`, and machines that the catalog lacks.",
@@ -224,7 +238,9 @@ class PoolSpec(Model):
         default=None, description="Splits each GPU into isolated instances."
     )
     os: Annotated[Os, one_of(Os)] | None = Field(
-        default=None, description="The node image. It follows from the cloud and the driver."
+        default=None,
+        description="The operating system. It follows from the cloud and the driver. AKS also "
+        "takes `azurelinux`.",
     )
     disk_gb: Positive | None = Field(
         default=None, description="The boot disk. Default: 200 on EKS, else the cloud's."
@@ -236,7 +252,37 @@ class PoolSpec(Model):
         default=OverridesSpec.model_construct(),
         description="Settings without a key, merged over ours.",
     )
+    version: KubernetesVersion | None = Field(
+        default=None,
+        description="Holds the pool at this Kubernetes version. Default: `cluster.version`; on "
+        "GKE, whatever GKE upgrades it to.",
+    )
+    node_image: Word | None = Field(
+        default=None,
+        description="Pins the node image. EKS: a release, such as `1.35.2-20260917`. AKS: the "
+        "resource ID of a node pool snapshot.",
+    )
+    group: Name | None = Field(
+        default=None, description="A workload for this group runs on any of its pools."
+    )
+    priority: Count | None = Field(
+        default=None, description="Within a group, the pool with the higher number grows first."
+    )
+    price_per_hour: Annotated[float, BeforeValidator(_price)] | None = Field(
+        default=None, description="What a node costs you in US dollars, in place of the list price."
+    )
+    create: bool = Field(
+        default=True, description="`false` is for nodes that something else creates and owns."
+    )
+    software: bool = Field(
+        default=True, description="With `create: false`: `false` leaves their software alone too."
+    )
     selector: Labels = Field(
-        default={}, description="`cloud: none`: labels that its nodes already have."
+        default={},
+        description="With `create: false` or `cloud: none`: labels that its nodes already have.",
     )
     node_names: Set[ObjectName] = Field(default=(), description="`cloud: none`: nodes to label.")
+
+    @property
+    def machines(self) -> tuple[str, ...]:
+        return (self.machine,) if isinstance(self.machine, str) else self.machine or ()
