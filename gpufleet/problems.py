@@ -13,7 +13,10 @@ MAX_SHOWN = 40
 
 def printable(text: str) -> str:
     """Escapes whatever could steer a terminal or a CI log, line breaks included."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+    if not text.isprintable():
+        text = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+    # The Pulumi engine reads <{%...%}> in a program's messages as a colour.
+    return text.replace("<{%", r"<\x7b%")
 
 
 @dataclass(frozen=True)
@@ -64,8 +67,14 @@ class FailedError(Exception):
     """The input is fine, but a tool or a cluster let us down. Commands exit 1."""
 
 
-def suggestion(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str:
-    """Returns ' Did you mean X?', or nothing where no choice is close."""
+def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """Returns the choice that is most like the word, whatever their case, if any is close."""
     by_lower_case = {choice.lower(): choice for choice in choices}
     close = get_close_matches(word[:100].lower(), by_lower_case, n=1, cutoff=cutoff)
-    return f" Did you mean {by_lower_case[close[0]]}?" if close else ""
+    return by_lower_case[close[0]] if close else None
+
+
+def suggestion(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str:
+    """Returns ' Did you mean X?', or nothing where no choice is close."""
+    meant = closest(word, choices, cutoff)
+    return f" Did you mean {meant}?" if meant else ""

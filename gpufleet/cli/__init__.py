@@ -10,7 +10,10 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
+from gpufleet.cli import terminal
+from gpufleet.cli.terminal import Line, Tone
 from gpufleet.problems import FailedError, RefusedError, printable, shown
 
 COMMANDS = {
@@ -28,37 +31,59 @@ COMMANDS = {
 
 
 def _parse(words: list[str]) -> argparse.Namespace:
+    name = words[0] if words and words[0] in COMMANDS else _choose(words)
+    module = import_module(f"{__name__}.{name}")
+    parser = argparse.ArgumentParser(prog=f"gpufleet {name}", description=COMMANDS[name])
+    module.add_arguments(parser)
+    parser.set_defaults(run=module.run)
+    split = words.index("--") if "--" in words else len(words)
+    # Intermixed, or an option between two words would make an optional STACK count as absent.
+    args = parser.parse_intermixed_args(words[1:split])
+    args.command = words[split + 1 :]
+    if args.command and name != "workload":
+        parser.error("only workload takes a command after --")
+    return args
+
+
+def _choose(words: list[str]) -> NoReturn:
+    """Answers a command line that begins with no command: with help, the version or an error."""
+    from importlib.metadata import version
+
     parser = argparse.ArgumentParser(
         prog="gpufleet", description="A companion to pulumi up, for GPU node pools."
     )
+    parser.add_argument("--version", action="version", version=f"gpufleet {version('gpufleet')}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=summary)
-        if words[:1] == [name]:
-            module = import_module(f"{__name__}.{name}")
-            module.add_arguments(command)
-            command.set_defaults(run=module.run)
-    split = words.index("--") if "--" in words else len(words)
-    args = parser.parse_args(words[:split])
-    args.command = words[split + 1 :]
-    if args.command and words[0] != "workload":
-        parser.error("only workload takes a command after --")
-    return args
+        commands.add_parser(name, help=summary)
+    parser.parse_args(words)
+    parser.error("the command must come first")
+
+
+def _default_stack() -> str:
+    from gpufleet.spec.project import default_stack
+
+    name = default_stack()
+    print(f"Using the stack {printable(name)}.", file=sys.stderr)
+    return name
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = _parse(list(sys.argv[1:] if argv is None else argv))
     try:
+        if "stack" in args and args.stack is None:
+            args.stack = _default_stack()
         status: int = args.run(args)
         sys.stdout.flush()
         return status
     except RefusedError as refused:
         for problem in shown(refused.problems):
-            print(f"{'warning' if problem.is_warning else 'error'}: {problem}", file=sys.stderr)
+            terminal.show(terminal.problem_lines(problem), sys.stderr)
         return 2
     except FailedError as failed:
         # It may quote a cluster or a tool.
-        print("error:", "\n".join(map(printable, str(failed).split("\n"))), file=sys.stderr)
+        first, *others = str(failed).split("\n")
+        terminal.show([Line(f"error: {first}", Tone.BAD), *map(Line, others)], sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 128 + signal.SIGINT

@@ -4,7 +4,9 @@ import argparse
 
 
 def add_stack(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("stack", metavar="STACK", help="a stack's name, or its file")
+    """Adds STACK. Where it is left out, the command gets the name of the default stack."""
+    text = "a stack's name, or its file; default: the one that Pulumi has selected, or the only one"
+    parser.add_argument("stack", metavar="STACK", nargs="?", help=text)
 
 
 def positive_number(text: str) -> float:

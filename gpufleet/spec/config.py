@@ -17,7 +17,7 @@ class StackConfig:
     values: Mapping[str, str]
     secret_keys: frozenset[str] = frozenset()
 
-    # Known only where the configuration was read from a file.
+    # All but `project` are known only where the configuration was read from a file.
     path: Path | None = None
     project: str = NAMESPACE
     project_dir: Path | None = None

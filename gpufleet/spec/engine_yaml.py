@@ -1,5 +1,6 @@
-"""Reads YAML as the Pulumi engine does. PyYAML's own rules differ: it takes `on` for true."""
+"""Reads YAML and JSON as the Pulumi engine does. PyYAML by itself takes `on` for true."""
 
+import json
 import math
 import re
 from datetime import datetime
@@ -9,7 +10,7 @@ from typing import Any
 import yaml
 
 from gpufleet.problems import Problem, RefusedError, warning
-from gpufleet.spec.parse import MAX_DEPTH
+from gpufleet.spec.parse import MAX_DEPTH, check_depth
 
 MAX_BYTES = 1 << 20
 # Counted with every alias expanded.
@@ -73,9 +74,25 @@ class Document:
         self._values = self._characters = 0
         self._tagged_as_text: set[int] = set()
         text = self._read(path)
+        self.data = self._json(text) if path.suffix == ".json" else self._yaml(text)
+
+    def _json(self, text: str) -> Any:
         try:
-            self._scan(text)
-            root = yaml.compose(text, Loader=_LOADER)
+            data = json.loads(text, parse_float=read_scalar, parse_constant=int)
+            check_depth(data)
+        except json.JSONDecodeError as error:
+            where = f"{self._name}:{error.lineno}"
+            raise RefusedError(Problem(where, f"is not valid JSON: {error.msg}.")) from None
+        except ValueError:
+            cause = "holds a number that Pulumi cannot read."
+            raise RefusedError(Problem(self._name, cause, "Put it in quotes.")) from None
+        except RecursionError:
+            raise RefusedError(Problem(self._name, f"nests more than {MAX_DEPTH} deep.")) from None
+        return data
+
+    def _yaml(self, text: str) -> Any:
+        try:
+            root = yaml.compose(text[: self._scan(text)], Loader=_LOADER)
         except yaml.YAMLError as error:
             # Not str(error), which quotes the file.
             mark = getattr(error, "problem_mark", None)
@@ -84,7 +101,7 @@ class Document:
             line = "".join(text.split("\n")[max(0, mark.line - 1) : mark.line + 1]) if mark else ""
             hint = next((fix for blank, fix in _INVISIBLE.items() if blank in line), "")
             raise RefusedError(Problem(where, f"is not valid YAML: {cause}.{hint}")) from None
-        self.data = self._build(root, ()) if root else None
+        return self._build(root, ()) if root else None
 
     def _read(self, path: Path) -> str:
         try:
@@ -93,23 +110,36 @@ class Document:
             if len(content) <= MAX_BYTES:
                 is_wide = content.startswith((b"\xff\xfe", b"\xfe\xff"))
                 return content.decode("utf-16" if is_wide else "utf-8-sig")
-            cause = "is larger than 1 MiB. Split the stack."
+            cause = "is larger than 1 MiB, comments included. Split the stack."
         except OSError as error:
             cause = f"cannot be read: {error.strerror}."
         except UnicodeDecodeError:
             cause = "is not UTF-8. Save it in that encoding."
         raise RefusedError(Problem(str(path), cause))
 
-    def _scan(self, text: str) -> None:
-        """Runs before composing, which recurses in C and would crash on a deep enough file."""
+    def _scan(self, text: str) -> int:
+        """Returns where the first document ends, as Pulumi reads no other.
+
+        It also checks the depth, since composing recurses in C and would crash on a deep file.
+        """
         depth = 0
         for event in yaml.parse(text, Loader=_LOADER):
+            if isinstance(event, yaml.DocumentEndEvent) and event.end_mark:
+                self._note_ignored(text[event.end_mark.index :], event.end_mark.line)
+                return event.end_mark.index
             if getattr(event, "tag", None) == "tag:yaml.org,2002:str" and event.start_mark:
                 self._tagged_as_text.add(event.start_mark.index)
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_DEPTH:
                 raise RefusedError(Problem(self._name, f"nests more than {MAX_DEPTH} deep."))
+        return len(text)
+
+    def _note_ignored(self, rest: str, line: int) -> None:
+        if re.sub(r"(?m)#.*|^(---|\.\.\.)", "", rest).strip():
+            cause = "ends the file's first document, and Pulumi ignores all that follows."
+            fix = "Move those settings above this line."
+            self.warnings.append(warning(f"{self._name}:{line + 1}", cause, fix))
 
     def _key(self, path: tuple[str, ...]) -> str:
         key = ".".join(path).removeprefix("config.").removeprefix("gpufleet:")

@@ -13,6 +13,7 @@ from gpufleet.problems import Problem, RefusedError, suggestion
 from gpufleet.spec.config import NAMESPACE, StackConfig
 from gpufleet.spec.fields import OPAQUE, Model, is_opaque
 from gpufleet.spec.fleet import FleetSpec
+from gpufleet.spec.near_misses import near_misses
 
 MAX_POOLS = 500
 MAX_DEPTH = 32
@@ -36,6 +37,8 @@ class Parsed:
     problems: tuple[Problem, ...]
     # The keys whose values we cannot decrypt.
     opaque: tuple[str, ...]
+    # Warnings of keys that are nearly ours. They go with a refusal too, as they may explain it.
+    near_misses: tuple[Problem, ...]
     # The keys that were left out.
     malformed: tuple[str, ...] = ()
 
@@ -45,16 +48,17 @@ def parse(config: StackConfig) -> Parsed:
     if isinstance(data.get("pools"), dict) and len(data["pools"]) > MAX_POOLS:
         raise RefusedError(Problem("pools", f"has more than {MAX_POOLS} pools. Split the stack."))
     opaque = tuple(".".join(path) for path, value in leaves(data) if OPAQUE.search(str(value)))
+    misses = tuple(near_misses(config))
     try:
-        return Parsed(FleetSpec.model_validate(data), (), opaque)
+        return Parsed(FleetSpec.model_validate(data), (), opaque, misses)
     except ValidationError as invalid:
         errors = invalid.errors(include_url=False)
     problems = tuple(dict.fromkeys(_explain(error) for error in errors))
     malformed = tuple(dict.fromkeys(_prune(data, error["loc"]) for error in errors))
     try:
-        return Parsed(FleetSpec.model_validate(data), problems, opaque, malformed)
+        return Parsed(FleetSpec.model_validate(data), problems, opaque, misses, malformed)
     except ValidationError:
-        raise RefusedError(*problems, *config.unreadable_imports) from None
+        raise RefusedError(*problems, *config.unreadable_imports, *misses) from None
 
 
 def _decode(config: StackConfig) -> Json:
@@ -65,19 +69,19 @@ def _decode(config: StackConfig) -> Json:
             try:
                 structured = text.lstrip().startswith(("{", "[")) and not is_opaque(text)
                 data[key] = json.loads(text) if structured else text
-                _check_depth(data[key])
+                check_depth(data[key])
             except (ValueError, RecursionError):
                 message = f"is not JSON, or nests over {MAX_DEPTH} deep. Write it as a YAML map."
                 raise RefusedError(Problem(key, message)) from None
     return data
 
 
-def _check_depth(value: Any, depth: int = 0) -> None:
+def check_depth(value: Any, depth: int = 0) -> None:
     if depth > MAX_DEPTH:
         raise RecursionError
     if isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
-            _check_depth(item, depth + 1)
+            check_depth(item, depth + 1)
 
 
 def _prune(data: Json, location: tuple[int | str, ...]) -> str:
