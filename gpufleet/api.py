@@ -1,6 +1,5 @@
 """From configuration to a checked plan: the spec, then the plan, then the rules."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,8 +12,9 @@ from gpufleet.plan.derive import derive
 from gpufleet.plan.model import Plan
 from gpufleet.plan.rule import Rule, judge, rules_in
 from gpufleet.problems import Problem, RefusedError, warning
-from gpufleet.spec.config import NAMESPACE, StackConfig
+from gpufleet.spec.config import StackConfig
 from gpufleet.spec.parse import parse
+from gpufleet.spec.python_values import config_of
 from gpufleet.spec.stack_file import read_stack
 
 # The parts of a key that mark it as one whose value stays encrypted in Pulumi's state.
@@ -36,13 +36,7 @@ def load_plan(stack: str | Path) -> Plan:
 
 def make_plan(config: Mapping[str, Any], stack: str = "gpufleet") -> Plan:
     """Returns the plan of what a stack file holds under `config:`. Raises RefusedError."""
-    values = {
-        key if ":" in key else f"{NAMESPACE}:{key}": (
-            value if isinstance(value, str) else json.dumps(value)
-        )
-        for key, value in config.items()
-    }
-    return build_plan(StackConfig(stack, values))
+    return build_plan(config_of(config, stack))
 
 
 def build_plan(config: StackConfig) -> Plan:

@@ -1,11 +1,13 @@
 """Every use of a part of the Pulumi SDK that is not public. A new SDK can break only this file."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, TypeVar
 
 import pulumi
 from pulumi import _types
-from pulumi.runtime import config, mocks, rpc, settings, stack
+from pulumi.runtime import config, mocks, rpc, settings, stack, sync_await
+
+Result = TypeVar("Result")
 
 MockMonitor = mocks.MockMonitor
 is_secret_on_the_wire = rpc.is_rpc_secret
@@ -39,6 +41,12 @@ def output_of(resource: pulumi.Resource, name: str) -> pulumi.Output[Any]:
     """Returns an output that the resource's class has no property for."""
     output: pulumi.Output[Any] = vars(resource)[name]
     return output
+
+
+def wait_for(awaitable: Awaitable[Result]) -> Result:
+    """Blocks on a coroutine while the program's event loop goes on, as a plain invoke does."""
+    result: Result = sync_await._sync_await(awaitable)
+    return result
 
 
 async def run_program(program: Callable[[], None]) -> None:

@@ -1,14 +1,13 @@
 """What the stand-in clouds answer, for the sandbox and for `render` alike."""
 
-import base64
-import json
+import re
 from dataclasses import dataclass, field
-from typing import Any
 
 from gpufleet.catalog.versions import KUBERNETES
 from gpufleet.merging import Json, digest
 from gpufleet.spec.config import StackConfig
 from gpufleet.spec.fleet import FleetSpec
+from gpufleet.testing.answers import every_answer
 
 ACCOUNT = "123456789012"
 ZERO_ID = "00000000-0000-0000-0000-000000000000"
@@ -29,6 +28,8 @@ class StandInCloud:
     # The zones that the stack file asks for, and those in which it says that its subnets lie.
     zones: list[str] = field(default_factory=list)
     subnet_zones: dict[str, str] = field(default_factory=dict)
+    # The limit of every quota.
+    quota: int = 1_000_000
 
     @classmethod
     def for_stack(cls, config: StackConfig, spec: FleetSpec) -> "StandInCloud":
@@ -36,7 +37,7 @@ class StandInCloud:
         network = spec.cluster.network
         cloud.vpc = (network and network.id) or cloud.vpc
         cloud.zones = sorted({zone for pool in spec.pools.values() for zone in pool.zones})
-        spread = [(network.subnets, cloud.zones + cloud._aws_zones())] if network else []
+        spread = [(network.subnets, cloud.zones + cloud.aws_zones)] if network else []
         spread += [(pool.subnets, list(pool.zones)) for pool in spec.pools.values() if pool.zones]
         for subnets, zones in spread:
             distinct = list(dict.fromkeys(zones))
@@ -50,12 +51,12 @@ class StandInCloud:
             return id_, inputs
         outputs: Json = {"name": name, "arn": f"arn:aws:sandbox::{ACCOUNT}:{id_}"}
         if kind == AKS_CLUSTER:
-            outputs |= self._aks_cluster(inputs)
+            outputs |= self.aks_cluster(inputs)
             inputs = inputs | {"identity": outputs["identity"]}  # a list goes in, a map comes out
         elif kind == GKE_CLUSTER:
-            outputs |= self._gke_cluster(outputs | inputs)
+            outputs |= self.gke_cluster(outputs | inputs)
         elif kind == EKS_CLUSTER:
-            outputs |= self._eks_cluster(inputs)
+            outputs |= self.eks_cluster(inputs)
             inputs = inputs | {"vpcConfig": inputs["vpcConfig"] | outputs["vpcConfig"]}
         elif kind.endswith(":UserAssignedIdentity"):
             outputs["principalId"] = ZERO_ID.replace("0", "1")
@@ -63,19 +64,20 @@ class StandInCloud:
             outputs["email"] = f"{inputs['accountId']}@sandbox.iam.gserviceaccount.com"
         elif kind.endswith(":LaunchTemplate"):
             outputs["latestVersion"] = 1
+        if not name.startswith("gpufleet-"):  # released renderings hold the IDs of our own
+            outputs |= _well_formed(kind, name, id_, inputs)
         return outputs.pop("id", id_), outputs | inputs
 
     def look_up(self, token: str, args: Json) -> Json:
-        call = token.rpartition(":")[2]
-        answers: dict[str, Any] = {
-            "azure-native": self._azure_answer,
-            "gcp": lambda _, query: self._gke_cluster(query),
-            "aws": self._aws_answer,
-        }
-        answer: Json = answers[token.partition(":")[0]](call, args)
-        return answer
+        """Answers a lookup. Raises KeyError for one that no module of `answers` knows."""
+        package, _, function = token.split(":")
+        return every_answer()[f"{package}:{function}"](self, args)
 
-    def _aks_cluster(self, args: Json) -> Json:
+    def zone_of(self, subnet: str) -> str:
+        named = re.search(r"\b[a-z]{2}(-gov)?-[a-z]+-\d[a-z]\b", subnet)
+        return self.subnet_zones.get(subnet, named[0] if named else self.aws_zones[0])
+
+    def aks_cluster(self, args: Json) -> Json:
         group = f"/subscriptions/{ZERO_ID}/resourceGroups/{args['resourceGroupName']}"
         name = args["resourceName"]
         return {
@@ -86,24 +88,7 @@ class StandInCloud:
             "agentPoolProfiles": [{"name": "existing", "mode": "System", "osType": "Linux"}],
         }
 
-    def _azure_answer(self, call: str, args: Json) -> Json:
-        if call == "getManagedCluster":
-            return self._aks_cluster(args)
-        login = {"command": "kubelogin", "args": ["get-token", "--login", "devicecode"]}
-        cluster = {"server": self.server, "certificate-authority-data": self.certificate}
-        kubeconfig = {
-            "clusters": [{"name": args.get("resourceName"), "cluster": cluster}],
-            "users": [{"name": "user", "user": {"exec": login}}],
-        }
-        encoded = base64.b64encode(json.dumps(kubeconfig).encode()).decode()
-        answers: dict[str, Json] = {
-            "getClientConfig": {"objectId": ZERO_ID, "subscriptionId": ZERO_ID},
-            "getSubscriptionFeatureRegistration": {"properties": {"state": "Registered"}},
-            "listManagedClusterUserCredentials": {"kubeconfigs": [{"name": "", "value": encoded}]},
-        }
-        return answers[call]
-
-    def _gke_cluster(self, args: Json) -> Json:
+    def gke_cluster(self, args: Json) -> Json:
         location, name = args.get("location") or "us-central1", args["name"]
         is_zonal = location.count("-") > 1
         return {
@@ -120,13 +105,14 @@ class StandInCloud:
             "workloadIdentityConfigs": [{"workloadPool": "sandbox.svc.id.goog"}],
         }
 
-    def _aws_zones(self) -> list[str]:
+    @property
+    def aws_zones(self) -> list[str]:
         return sorted({*self.zones, *(self.region + letter for letter in "abc")})
 
-    def _eks_cluster(self, args: Json) -> Json:
+    def eks_cluster(self, args: Json) -> Json:
         network: Json = {"clusterSecurityGroupId": "sg-cluster", "vpcId": self.vpc}
         if "vpcConfig" not in args:
-            network["subnetIds"] = [f"subnet-{zone}" for zone in self._aws_zones()]
+            network["subnetIds"] = [f"subnet-{zone}" for zone in self.aws_zones]
         return {
             "id": args["name"],
             "name": args["name"],
@@ -137,26 +123,21 @@ class StandInCloud:
             "vpcConfig": network,
         }
 
-    def _aws_answer(self, call: str, args: Json) -> Json:
-        zones = self._aws_zones()
-        if call == "getCluster":
-            return self._eks_cluster(args)
-        if call == "getSubnet":
-            named = args["id"].removeprefix("subnet-")
-            zone = self.subnet_zones.get(args["id"], named if named in zones else zones[0])
-            return {"id": args["id"], "availabilityZone": zone, "vpcId": self.vpc}
-        answers: dict[str, Json] = {
-            "getSubnets": {"ids": [f"subnet-{zone}" for zone in zones]},
-            "getAvailabilityZones": {"names": zones, "zoneIds": [f"id-{zone}" for zone in zones]},
-            "getCallerIdentity": {"arn": f"arn:aws:sts::{ACCOUNT}:assumed-role/deployer/session"},
-            "getSessionContext": {"issuerArn": DEPLOYER},
-            "getAddon": {
-                "addonVersion": "v1.99.0-sandbox",
-                "configurationValues": json.dumps(
-                    {"dcgmAgent": {"tolerations": [{"operator": "Exists"}]}}
-                ),
-            },
-            "getAddonVersion": {"version": "v1.99.0-sandbox"},
-            "getInstanceTypeOfferings": {"locations": zones},
-        }
-        return answers[call]
+
+def _well_formed(kind: str, name: str, id_: str, inputs: Json) -> Json:
+    """Returns identifiers that look like the cloud's, for what a program may hand to a pool."""
+    group = f"/subscriptions/{ZERO_ID}/resourceGroups/{inputs.get('resourceGroupName')}/providers"
+    network = f"{group}/Microsoft.Network/virtualNetworks/{inputs.get('virtualNetworkName')}"
+    ids = {
+        "aws:ec2/vpc:Vpc": f"vpc-{id_}",
+        # With its zone, which a lookup reads back.
+        "aws:ec2/subnet:Subnet": f"subnet-{inputs.get('availabilityZone')}-{digest(name)}",
+        "aws:ec2/capacityReservation:CapacityReservation": f"cr-{digest(name)}",
+        "azure-native:network:Subnet": f"{network}/subnets/{name}",
+        "azure-native:compute:CapacityReservationGroup": (
+            f"{group}/Microsoft.Compute/capacityReservationGroups/{name}"
+        ),
+    }
+    if kind == "aws:iam/role:Role":
+        return {"arn": f"arn:aws:iam::{ACCOUNT}:role/{name}"}
+    return {"id": ids[kind]} if kind in ids else {}
