@@ -52,8 +52,10 @@ def build_plan(config: StackConfig) -> Plan:
     ]
     errors = [*parsed.problems, *(problem for problem in found if not problem.is_warning)]
     if errors:
-        raise RefusedError(*errors, *config.unreadable_imports)
-    return replace(plan, warnings=(*config.warnings, *_unchecked(parsed.opaque), *found))
+        raise RefusedError(*errors, *config.unreadable_imports, *parsed.near_misses)
+    return replace(
+        plan, warnings=(*config.warnings, *parsed.near_misses, *_unchecked(parsed.opaque), *found)
+    )
 
 
 def check_facts(plan: Plan, facts: object) -> list[Problem]:
