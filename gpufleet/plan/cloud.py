@@ -7,6 +7,7 @@ from typing import NamedTuple
 from gpufleet.catalog.machines import Machine
 from gpufleet.merging import Json
 from gpufleet.plan.addon import Addon
+from gpufleet.plan.billing import Billing
 from gpufleet.plan.inputs import CloudResource, Effects, KubernetesObject, Role
 from gpufleet.plan.model import Plan, PoolPlan
 from gpufleet.spec.fields import is_opaque
@@ -82,6 +83,7 @@ class Cloud(Addon):
     # Whether the cloud runs the autoscaler itself, so that we cannot tell it much.
     runs_autoscaler = False
     effects: Mapping[Role, Effects] = {}
+    billing = Billing()
 
     def spell_machine(self, name: str) -> str:
         return name.lower()

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from gpufleet.clouds.aks import inputs
+from gpufleet.clouds.aks.billing import BILLING
 from gpufleet.clouds.aks.effects import EFFECTS
 from gpufleet.clouds.aks.limits import LIMITS, SPOT_TAINT
 from gpufleet.clouds.aks.machines import MACHINES
@@ -15,6 +16,7 @@ from gpufleet.spec.fleet import FleetSpec
 class Aks(ManagedCloud):
     name, title, sdk = "aks", "AKS", "pulumi-azure-native"
     limits, machines, effects = LIMITS, MACHINES, EFFECTS
+    billing = BILLING
     location_keys = ("azure-native:location",)
     system_machine = "Standard_D4s_v5"
     one_driver_source = "the operator's toolkit would overwrite AKS's"

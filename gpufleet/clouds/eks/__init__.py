@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gpufleet.clouds.eks import inputs
+from gpufleet.clouds.eks.billing import BILLING
 from gpufleet.clouds.eks.effects import EFFECTS
 from gpufleet.clouds.eks.limits import LIMITS
 from gpufleet.clouds.eks.machines import MACHINES
@@ -20,6 +21,7 @@ DEFAULT_DISK_GB = 200
 class Eks(ManagedCloud):
     name, title, sdk = "eks", "EKS", "pulumi-aws"
     limits, machines, effects = LIMITS, MACHINES, EFFECTS
+    billing = BILLING
     location_keys = ("aws:region",)
     system_machine = "m6i.xlarge"
     cluster_resources = staticmethod(inputs.cluster_resources)

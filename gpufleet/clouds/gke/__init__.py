@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from gpufleet.catalog.names import GKE_DRIVER_DIR
 from gpufleet.clouds.gke import inputs, software
+from gpufleet.clouds.gke.billing import BILLING
 from gpufleet.clouds.gke.effects import EFFECTS
 from gpufleet.clouds.gke.limits import LIMITS
 from gpufleet.clouds.gke.machines import MACHINES
@@ -22,6 +23,7 @@ NO_PLUGIN_LABEL = "gke-no-default-nvidia-gpu-device-plugin"
 class Gke(ManagedCloud):
     name, title, sdk = "gke", "GKE", "pulumi-gcp"
     limits, machines, effects = LIMITS, MACHINES, EFFECTS
+    billing = BILLING
     location_keys, project_key = ("gcp:region", "gcp:zone"), "gcp:project"
     system_machine = "e2-standard-4"
     one_driver_source = "the operator looks for the driver in one directory"

@@ -1,0 +1,1 @@
+"""What a stack costs and the quota that it needs, from the plan alone."""
