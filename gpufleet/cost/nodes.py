@@ -20,6 +20,7 @@ class Nodes(NamedTuple):
     size: Size
     capacity: CapacityType = "on-demand"
     reserved: bool = False
+    zones: tuple[str, ...] = ()
     price_per_hour: float | None = None
 
     @property
@@ -28,8 +29,8 @@ class Nodes(NamedTuple):
 
 
 def nodes_in(pool: PoolPlan) -> Nodes:
-    price = pool.spec.price_per_hour
-    return Nodes(pool.name, pool.key, pool.machines, pool.size, pool.capacity, pool.reserved, price)
+    bought = (pool.capacity, pool.reserved, pool.spec.zones, pool.spec.price_per_hour)
+    return Nodes(pool.name, pool.key, pool.machines, pool.size, *bought)
 
 
 def nodes_of(plan: Plan) -> list[Nodes]:
