@@ -13,7 +13,8 @@ from pathlib import Path
 
 from gpufleet.live.kube import Api, is_ready
 from gpufleet.merging import Json
-from gpufleet.sandbox.processes import say, wait_until
+from gpufleet.progress import say
+from gpufleet.sandbox.processes import wait_until
 from gpufleet.sandbox.session import Sandbox
 from gpufleet.sandbox.supervisor import PAUSED
 from gpufleet.sandbox.tools import program

@@ -5,14 +5,16 @@ import os
 import shutil
 import tempfile
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import yaml
 
 from gpufleet.catalog.versions import Chart
 from gpufleet.merging import Json
 from gpufleet.problems import FailedError
-from gpufleet.sandbox.processes import run, say
-from gpufleet.sandbox.tools import cache_dir, offline, program
+from gpufleet.progress import say, step
+from gpufleet.sandbox.processes import run
+from gpufleet.sandbox.tools import cache_dir, is_reachable, offline, program
 
 # Group, version, kind, scope, and the file that holds its schema under GPUFLEET_UPSTREAM/crds.
 Crd = tuple[str, str, str, str, str]
@@ -25,7 +27,14 @@ CHART_CRDS: dict[str, tuple[Crd, ...]] = {
     "network-operator": (
         ("mellanox.com", "v1alpha1", "NicClusterPolicy", "Cluster", "nicclusterpolicies"),
     ),
+    "kueue": (
+        ("kueue.x-k8s.io", "v1beta2", "ResourceFlavor", "Cluster", "kueue"),
+        ("kueue.x-k8s.io", "v1beta2", "ClusterQueue", "Cluster", "kueue"),
+        ("kueue.x-k8s.io", "v1beta2", "LocalQueue", "Namespaced", "kueue"),
+    ),
 }
+# Their webhooks would refuse every job, since no container runs to answer them.
+ALWAYS_MINIMAL = ("kueue",)
 GKE_CRDS: tuple[Crd, ...] = (
     ("networking.gke.io", "v1", "Network", "Cluster", "gke-networks"),
     ("networking.gke.io", "v1", "GKENetworkParamSet", "Cluster", "gke-networkparamsets"),
@@ -70,13 +79,16 @@ def definition(crd: Crd) -> Json:
 def find_chart(chart: Chart, folder: Path) -> Path:
     """`folder` is the sandbox's. Once it has taken the minimal chart, it keeps to it."""
     name, _, version = chart
+    if name in ALWAYS_MINIMAL:
+        say(f"{name}: a minimal stand-in chart, as the real one needs its webhooks to run")
+        return minimal_chart(name, folder)
     given = os.environ.get("GPUFLEET_CHARTS")
     if given and (path := Path(given, name).resolve()).is_dir():
         say(f"{name}: the chart in GPUFLEET_CHARTS")
         return path
-    if not (folder / "charts" / name).exists() and (path_ := _download(*chart)):
+    if not (folder / "charts" / name).exists() and (real := _download(*chart)):
         say(f"{name}: the real chart, {version}")
-        return path_
+        return real
     schemas = "real" if upstream_dir() else "schemaless"
     say(f"{name}: a minimal stand-in chart with {schemas} CRDs, as the real one is out of reach")
     return minimal_chart(name, folder)
@@ -84,21 +96,27 @@ def find_chart(chart: Chart, folder: Path) -> Path:
 
 def _download(name: str, repository: str, version: str) -> Path | None:
     path = cache_dir() / "charts" / f"{name}-{version}"
-    if not path.exists() and not offline():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-            command = [name, "--repo", repository, "--version", version]
-            try:
-                run(
-                    [program("helm"), "pull", *command, "--untar", "--untardir", scratch],
-                    env=os.environ | {"HOME": scratch},
-                    progress=f"Downloading the chart {name}",
-                    timeout=60,
-                )
-            except FailedError:
-                return None
+    if path.exists():
+        return path
+    is_oci = repository.startswith("oci://")
+    probe = f"https://{urlsplit(repository).netloc}/v2/" if is_oci else repository
+    if offline() or not is_reachable(probe):
+        return None
+    source = [f"{repository.removesuffix(f'/{name}')}/{name}"]
+    pull = [program("helm"), "pull", *(source if is_oci else [name, "--repo", repository])]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with (
+        tempfile.TemporaryDirectory(dir=path.parent) as scratch,
+        step(f"Downloading the chart {name}") as update,
+    ):
+        try:
+            command = [*pull, "--version", version, "--untar", "--untardir", scratch]
+            run(command, os.environ | {"HOME": scratch}, tick=update, timeout=60)
+        except FailedError:
+            return None
+        if not path.exists():  # another sandbox may have been quicker
             Path(scratch, name).rename(path)
-    return path if path.exists() else None
+    return path
 
 
 def minimal_chart(name: str, folder: Path) -> Path:
@@ -111,5 +129,5 @@ def minimal_chart(name: str, folder: Path) -> Path:
             shutil.copy(source / template, path / "templates")
         (path / "Chart.yaml").write_text(f"apiVersion: v2\nname: {name}\nversion: 0.0.0\n")
         for crd in CHART_CRDS.get(name, ()):
-            (path / "crds" / f"{crd[4]}.yaml").write_text(json.dumps(definition(crd)))
+            (path / "crds" / f"{crd[2]}.yaml").write_text(json.dumps(definition(crd)))
     return path

@@ -1,5 +1,6 @@
-"""`gpufleet sandbox up` and `down`."""
+"""`gpufleet sandbox up`, `down` and `install`."""
 
+import fcntl
 import shlex
 import signal
 from collections.abc import Iterator
@@ -8,11 +9,37 @@ from itertools import zip_longest
 
 from gpufleet.api import build_plan
 from gpufleet.live.kube import Api, daemon_set_of, labels_of, name_of
+from gpufleet.problems import FailedError
+from gpufleet.progress import say
 from gpufleet.sandbox.nodes import GROUP, NODES
-from gpufleet.sandbox.processes import say
-from gpufleet.sandbox.session import Sandbox
+from gpufleet.sandbox.session import STAND_IN_PROVIDER, Sandbox
 from gpufleet.sandbox.supervisor import KEEP, NO_OPERATORS
+from gpufleet.sandbox.tools import KUBERNETES_PROVIDER, check_programs, lock_file, program
 from gpufleet.spec.config import StackConfig
+
+
+@contextmanager
+def _sandbox_of(config: StackConfig) -> Iterator[Sandbox]:
+    """Yields the stack's sandbox, which no other command may use meanwhile."""
+    sandbox = Sandbox(config, show=True)
+    with lock_file(sandbox.folder) as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise FailedError(
+                f"Another `gpufleet sandbox` command is working on the stack {config.stack}. "
+                "Wait until it ends, and try again."
+            ) from None
+        # The last command may have been killed. Only a sandbox that it kept is of any use.
+        sandbox.engine.kill()
+        if not ((sandbox.folder / KEEP).exists() and sandbox.control_plane.is_running()):
+            sandbox.stop()
+        with _stopping_unless_kept(sandbox):
+            try:
+                yield sandbox
+            except FailedError:
+                check_programs()
+                raise
 
 
 @contextmanager
@@ -32,10 +59,9 @@ def _stopping_unless_kept(sandbox: Sandbox) -> Iterator[None]:
 
 
 def up(config: StackConfig, keep: bool, operators: bool) -> None:
-    """A sandbox that an earlier `up` left running is updated, and stays even if that fails."""
+    """Starts a sandbox, or updates the one that is running. That one stays even if this fails."""
     build_plan(config)  # refuse before anything is downloaded
-    sandbox = Sandbox(config, show=True)
-    with _stopping_unless_kept(sandbox):
+    with _sandbox_of(config) as sandbox:
         if not sandbox.control_plane.is_running():
             sandbox.start()
         (sandbox.folder / NO_OPERATORS).unlink(missing_ok=True)
@@ -44,26 +70,37 @@ def up(config: StackConfig, keep: bool, operators: bool) -> None:
         sandbox.recover()
         sandbox.load(config)
         sandbox.up()
-        print(f"\n{table(sandbox.api)}\n")
+        print(f"\n{table(sandbox.api)}\n", flush=True)
         say("No cloud, GPU or container took part: nodes, kubelets and operators are stand-ins.")
+        if (sandbox.folder / STAND_IN_PROVIDER).exists():
+            say("So is the Kubernetes provider, as its release was not downloaded.")
+            say("To give new sandboxes the real one, run: gpufleet sandbox install")
         if keep:
             (sandbox.folder / KEEP).touch()
         if (sandbox.folder / KEEP).exists():
             kubeconfig, stack = sandbox.control_plane.kubeconfig, shlex.quote(str(config.path))
-            print(f"export KUBECONFIG={shlex.quote(str(kubeconfig))}")
+            print(f"export KUBECONFIG={shlex.quote(str(kubeconfig))}", flush=True)
             say(f'Check it: gpufleet verify {stack} --kubeconfig "$KUBECONFIG"')
             say(f"Stop it:  gpufleet sandbox down {stack}")
 
 
 def down(config: StackConfig) -> None:
-    sandbox = Sandbox(config, show=True)
-    with _stopping_unless_kept(sandbox):
+    with _sandbox_of(config) as sandbox:
         try:
             if sandbox.control_plane.is_running():
                 sandbox.recover()
                 sandbox.destroy()
         finally:
             (sandbox.folder / KEEP).unlink(missing_ok=True)
+
+
+def install() -> None:
+    """Installs every program, and builds the Kubernetes provider if it cannot be downloaded."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the build ends with us
+    program("etcd")
+    program(KUBERNETES_PROVIDER)
+    check_programs()
+    say("The sandbox's programs and the real Kubernetes provider are installed.")
 
 
 def daemon_sets_by_pool(api: Api) -> dict[str, set[str]]:

@@ -15,7 +15,7 @@ from gpufleet.live.kube import Api
 from gpufleet.merging import Json
 from gpufleet.problems import FailedError
 from gpufleet.sandbox.processes import run, wait_until
-from gpufleet.sandbox.tools import program
+from gpufleet.sandbox.tools import CONTROL_PLANE, program
 
 LOOPBACK = "127.0.0.1"
 
@@ -44,7 +44,7 @@ class ControlPlane:
         return found
 
     def is_running(self) -> bool:
-        return len(self._processes()) > len(_PROGRAMS)
+        return len(self._processes()) > len(CONTROL_PLANE)
 
     def start(self) -> None:
         etcd, peer, server = _free_ports(3)
@@ -166,11 +166,8 @@ class ControlPlane:
         ]
         return [
             [str(program(name)), *(f"--{flag}={value}" for flag, value in settings.items())]
-            for name, settings in zip(_PROGRAMS, flags, strict=True)
+            for name, settings in zip(CONTROL_PLANE, flags, strict=True)
         ]
-
-
-_PROGRAMS = ("etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler")
 
 
 def python_path() -> str:

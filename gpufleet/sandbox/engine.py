@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import sys
 from importlib import metadata
@@ -10,8 +11,9 @@ from pathlib import Path
 from gpufleet.clouds import provider_keys
 from gpufleet.merging import Json
 from gpufleet.problems import FailedError
+from gpufleet.progress import say, step
 from gpufleet.sandbox.control_plane import ControlPlane, python_path
-from gpufleet.sandbox.processes import run, started
+from gpufleet.sandbox.processes import kill_all, run, started
 from gpufleet.sandbox.tools import KUBERNETES_PROVIDER, program
 from gpufleet.spec.config import StackConfig
 
@@ -19,6 +21,9 @@ CLOUD_PACKAGES = ("azure-native", "gcp", "aws")
 LOGIN_HELPERS = ("kubelogin", "gke-gcloud-auth-plugin", "aws")
 # A warning for each plugin on PATH, where we put them, and advice that would hit the real stack.
 _MISLEADING = ("using pulumi-", "pulumi stack rm")
+_FINISHED = re.compile(r" (created|updated|deleted|replaced) \(\d")
+# In the environment of the engine and all that it starts, so that they can be found again.
+_MARK = "GPUFLEET_SANDBOX_ENGINE"
 PROGRAM = """\
 from pathlib import Path
 
@@ -39,8 +44,11 @@ class Engine:
         self._folder, self._stack = folder, stack
         self.project = folder / "project"
 
-    def install(self, token: str) -> None:
-        """Puts the stand-ins on the engine's PATH, where they win over any real plugin."""
+    def install(self, token: str, provider: Path | None) -> None:
+        """Puts the stand-ins on the engine's PATH, where they win over any real plugin.
+
+        `provider` is the real Kubernetes provider. Without it, that too is a stand-in.
+        """
         programs = self._folder / "bin"
         for folder in (programs, self.project, self._folder / "state", self._folder / "home"):
             folder.mkdir(exist_ok=True)
@@ -50,17 +58,29 @@ class Engine:
             "status": {"token": token},
         }
         commands = {name: ["echo", json.dumps(credential)] for name in LOGIN_HELPERS}
-        for package in CLOUD_PACKAGES:
+        plugins = dict.fromkeys(CLOUD_PACKAGES, "cloud_plugin") | {
+            "kubernetes": "kubernetes_plugin"
+        }
+        for package, module in plugins.items():
             version = next(
                 (found.version for found in metadata.distributions(name=f"pulumi-{package}")),
                 "0.0.0",
             )
-            plugin = [sys.executable, "-m", "gpufleet.sandbox.cloud_plugin", str(self._folder)]
+            plugin = [sys.executable, "-m", f"gpufleet.sandbox.{module}", str(self._folder)]
             commands[f"pulumi-resource-{package}"] = [*plugin, version]
+        commands |= {name: [str(program(name))] for name in ("helm", "kubectl")}
+        if provider:
+            commands[KUBERNETES_PROVIDER] = [str(provider)]
         for name, command in commands.items():
-            (programs / name).write_text(f"#!/bin/sh\nexec {shlex.join(command)}\n")
+            # Only a real program gets the caller's arguments.
+            line = shlex.join(command) + (' "$@"' if len(command) == 1 else "")
+            (programs / name).write_text(f"#!/bin/sh\nexec {line}\n")
             (programs / name).chmod(0o700)
-        (programs / KUBERNETES_PROVIDER).symlink_to(program(KUBERNETES_PROVIDER))
+
+    def kill(self) -> None:
+        """Kills the engine and plugins that a killed caller has left running."""
+        mark = os.fsencode(f"{_MARK}={self._folder}")
+        kill_all(lambda pid: mark in Path(f"/proc/{pid}/environ").read_bytes().split(b"\0"))
 
     def write_project(self, config: StackConfig, replaced: dict[str, Json]) -> None:
         """A copy of the stack, with `replaced` keys and without the providers' credentials."""
@@ -89,13 +109,17 @@ class Engine:
 
     @property
     def environment(self) -> dict[str, str]:
-        """Built from nothing, so that no credential of the user's gets in."""
+        """Built from nothing, so that no credential of the user's gets in.
+
+        Pulumi's Automation API would merge the user's environment into it.
+        """
         folder = self._folder
         path = [folder / "bin", program("pulumi").resolve().parent, os.defpath]
         # The API server is no proxy, so whatever tries to leave this machine fails at once.
         dead_end = ControlPlane(folder).access()["server"].replace("https:", "http:")
         return {
             **dict.fromkeys(("http_proxy", "https_proxy"), dead_end),
+            _MARK: str(folder),
             "no_proxy": "127.0.0.1,localhost",
             "PATH": os.pathsep.join(map(str, path)),
             "HOME": str(folder / "home"),
@@ -119,12 +143,17 @@ class Engine:
         return run(self.command(*words), self.environment, self.project)
 
     def stream(self, *words: str, show: bool) -> str:
-        lines = []
-        with started(self.command(*words), self.environment, self.project) as process:
+        lines, finished = [], 0
+        with (
+            step(f"Running pulumi {words[0]}") as update,
+            started(self.command(*words), self.environment, self.project) as process,
+        ):
             for line in process.stdout or ():
                 lines.append(line)
+                finished += bool(_FINISHED.search(line))
+                update(f"{finished} resources done")
                 if show and not any(part in line for part in _MISLEADING):
-                    print(line, end="", file=sys.stderr, flush=True)
+                    say(line.rstrip().expandtabs())
             if process.wait():
                 raise PulumiError(words[0], "".join(lines), show)
         return "".join(lines)

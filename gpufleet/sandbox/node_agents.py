@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 import yaml
@@ -11,6 +12,7 @@ from gpufleet.live.kube import Api, daemon_set_of, is_ready, labels_of, name_of
 from gpufleet.merging import Json, dig
 from gpufleet.sandbox.nodes import NODES, Hardware
 
+GPU = "nvidia.com/gpu"
 FEATURE = "feature.node.kubernetes.io"
 POLICIES = "/apis/nvidia.com/v1/clusterpolicies"
 NIC_POLICIES = "/apis/mellanox.com/v1alpha1/nicclusterpolicies"
@@ -24,8 +26,9 @@ _SYSTEM_LABELS = {
 _ADAPTER = {"vendor": "15b3", "device": "101e", "class": "0207"}
 
 
-def set_labels(api: Api, node: Json, labels: dict[str, str]) -> None:
-    if not labels.items() <= labels_of(node).items():
+def set_labels(api: Api, node: Json, labels: Json) -> None:
+    """Sets labels on a node. None removes one."""
+    if any(labels_of(node).get(key) != value for key, value in labels.items()):
         api.patch(f"{NODES}/{name_of(node)}", {"metadata": {"labels": labels}})
 
 
@@ -51,7 +54,9 @@ class NodeAgents:
         if not hardware.gpus:
             return
         labels, resources = self._discover(node, hardware), self._nics(node, hardware)
-        if hardware.host_driver or self._pod(node, _DRIVERS):
+        if hardware.foreign_plugin:
+            resources[GPU] = hardware.gpus
+        elif hardware.host_driver or self._pod(node, _DRIVERS):
             resources |= self._gpus(node, hardware, labels)
         set_labels(self._api, node, labels)
 
@@ -73,36 +78,58 @@ class NodeAgents:
         return labels
 
     def _gpus(self, node: Json, hardware: Hardware, labels: dict[str, str]) -> dict[str, int]:
-        """Also adds the labels that GPU feature discovery and the MIG manager set."""
-        resource, count = "nvidia.com/gpu", hardware.gpus
-        profiles = find_gpu(hardware.gpu).mig
-        profile = labels_of(node).get("nvidia.com/mig.config", "").removeprefix("all-")
-        if self._pod(node, "nvidia-mig-manager"):
-            valid = profile in ("", "disabled", *(profiles or ())) or profiles is None
-            labels["nvidia.com/mig.config.state"] = "success" if valid else "failed"
-            count *= (profiles or {}).get(profile, 1)
-            if profile[:1].isdigit() and dig(self._policy, "mig", "strategy") == "mixed":
-                resource = f"nvidia.com/mig-{profile}"
+        """Returns the GPU resources, and adds the labels of feature discovery and MIG manager."""
+        devices = {GPU: hardware.gpus}
+        if manager := self._pod(node, "nvidia-mig-manager"):
+            slices = self._mig_slices(node, hardware, manager["metadata"]["namespace"])
+            labels["nvidia.com/mig.config.state"] = "failed" if slices is None else "success"
+            if slices and dig(self._policy, "mig", "strategy") == "mixed":
+                devices = {f"nvidia.com/mig-{profile}": n for profile, n in slices.items()}
+            elif slices:
+                # The strategy `single` takes only one profile on a node.
+                devices = {GPU: sum(slices.values()) if len(slices) == 1 else 0}
 
         if kuartis := self._pod(node, "kuartis"):
             shares = re.search(r"--vgpu=(\d+)", " ".join(kuartis["spec"]["containers"][0]["args"]))
-            return {"k8s.kuartis.com/vgpu": count * int(shares[1] if shares else 10)}
+            return {
+                "k8s.kuartis.com/vgpu": sum(devices.values()) * int(shares[1] if shares else 10)
+            }
         plugin = self._pod(node, "nvidia-device-plugin-daemonset")
         config = self._plugin_config(node, plugin) if plugin else None
         if config is None:
             return {}
         mps = dig(config, "sharing", "mps")
         if self._pod(node, "gpu-feature-discovery"):
-            labels["nvidia.com/mig.capable"] = str(profiles != {}).lower()
+            labels["nvidia.com/gpu.product"] = f"NVIDIA-{hardware.gpu}".replace(" ", "-")
+            labels["nvidia.com/mig.capable"] = str(find_gpu(hardware.gpu).mig != {}).lower()
             labels["nvidia.com/mps.capable"] = str(bool(mps)).lower()
         if mps and not self._pod(node, "mps-control-daemon"):
             return {}
         sharing = mps or dig(config, "sharing", "timeSlicing", default={})
+        suffix = ".shared" if sharing.get("renameByDefault") else ""
         for entry in sharing.get("resources", ()):
-            if entry["name"] == resource:
-                suffix = ".shared" if sharing.get("renameByDefault") else ""
-                return {resource + suffix: count * entry["replicas"]}
-        return {resource: count}
+            if (name := entry["name"]) in devices:
+                devices[name + suffix] = devices.pop(name) * entry["replicas"]
+        return devices
+
+    def _mig_slices(self, node: Json, hardware: Hardware, namespace: str) -> dict[str, int] | None:
+        """Returns a node's instances by profile, or None where the MIG manager would fail."""
+        name = labels_of(node).get("nvidia.com/mig.config", "all-disabled")
+        if config_map := dig(self._policy, "migManager", "config", "name"):
+            found = self._api.get(f"/api/v1/namespaces/{namespace}/configmaps/{config_map}")
+            parted = yaml.safe_load(dig(found, "data", "config.yaml", default=""))
+            if (entries := dig(parted, "mig-configs", name)) is None:
+                return None
+            slices: Counter[str] = Counter()
+            for entry in entries:
+                gpus = hardware.gpus if entry["devices"] == "all" else len(entry["devices"])
+                slices.update({p: n * gpus for p, n in (entry.get("mig-devices") or {}).items()})
+            return slices
+        profile, known = name.removeprefix("all-"), find_gpu(hardware.gpu).mig
+        if profile == "disabled":
+            return {}
+        count = 1 if known is None else known.get(profile)
+        return {profile: hardware.gpus * count} if count else None
 
     def _plugin_config(self, node: Json, plugin: Json) -> Json | None:
         """None where the node asks for a configuration that is not there."""

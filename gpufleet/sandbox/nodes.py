@@ -6,14 +6,16 @@ from dataclasses import asdict, dataclass, field
 
 from gpufleet.catalog.gpus import find_gpu
 from gpufleet.clouds import find_cloud
-from gpufleet.live.kube import Api, is_ready, name_of
+from gpufleet.live.kube import Api, is_ready, labels_of, name_of
 from gpufleet.merging import Json, dig, digest
 from gpufleet.spec.fleet import CloudName, FleetSpec
+from gpufleet.spec.pool import PoolSpec
 from gpufleet.testing.cloud import AKS_CLUSTER
 
 NODES = "/api/v1/nodes"
 HARDWARE = "sandbox.gpufleet/hardware"
 GROUP = "sandbox.gpufleet/group"
+INSTANCE_TYPE = "node.kubernetes.io/instance-type"
 _EFFECTS = {
     "NO_SCHEDULE": "NoSchedule",
     "NO_EXECUTE": "NoExecute",
@@ -32,6 +34,8 @@ class Hardware:
     efa: int = 0
     roce: int = 0
     arch: str = "amd64"
+    # Whether a device plugin that the sandbox does not show advertises its GPUs.
+    foreign_plugin: bool = False
 
     @classmethod
     def of(cls, node: Json) -> "Hardware":
@@ -78,6 +82,7 @@ def group_of(kind: str, inputs: Json, template: Json, claims: Claims) -> Group |
 def _aks(inputs: Json, claims: Claims) -> Group:
     name = inputs["agentPoolName"]
     labels = inputs.get("nodeLabels", {}) | {"kubernetes.azure.com/agentpool": name}
+    labels[INSTANCE_TYPE] = inputs["vmSize"]
     texts = set(inputs.get("nodeTaints", ()))
     if inputs.get("scaleSetPriority") == "Spot":
         labels["kubernetes.azure.com/scalesetpriority"] = "spot"
@@ -98,6 +103,7 @@ def _gke(inputs: Json) -> Group:
     config, name = inputs["nodeConfig"], inputs["name"]
     per_zone = inputs.get("nodeCount") or inputs.get("initialNodeCount", 0)
     labels = config.get("labels", {}) | {"cloud.google.com/gke-nodepool": name}
+    labels[INSTANCE_TYPE] = config["machineType"]
     group = Group(name, int(per_zone) * len(inputs["nodeLocations"]), labels, _taints(config))
     for attached in config.get("guestAccelerators", ()):
         driver = dig(attached, "gpuDriverInstallationConfig", "gpuDriverVersion")
@@ -127,31 +133,33 @@ def _eks(inputs: Json, template: Json, claims: Claims) -> Group:
     hardware = _hardware("eks", machine, claims, inputs["amiType"].endswith("_NVIDIA"))
     interfaces = template.get("networkInterfaces", ())
     hardware.efa = sum(nic["interfaceType"].startswith("efa") for nic in interfaces)
-    added = {"eks.amazonaws.com/nodegroup": name, "node.kubernetes.io/instance-type": machine}
+    added = {"eks.amazonaws.com/nodegroup": name, INSTANCE_TYPE: machine}
     size = int(inputs["scalingConfig"]["desiredSize"])
     return Group(name, size, inputs.get("labels", {}) | added, _taints(inputs), hardware)
 
 
-def existing_groups(spec: FleetSpec) -> list[Group]:
-    """The nodes that a cluster has before the stack runs."""
-    if spec.cloud != "none" and spec.cluster.create:
-        return []
-    described = [
-        Group(
-            name,
-            labels=dict(pool.selector),
-            taints=[taint.model_dump() for taint in dict.fromkeys(pool.taints)],
-            hardware=Hardware(
-                gpu=pool.gpu.model if pool.gpu else "H100",
-                gpus=pool.gpu.count if pool.gpu else 1,
-                host_driver=pool.driver.source == "cloud",
-            ),
-            node_names=pool.node_names,
-        )
-        for name, pool in spec.pools.items()
-        if spec.cloud == "none"
-    ]
-    return [Group("existing-cpu"), *described]
+def existing_groups(spec: FleetSpec, present: list[Json]) -> list[Group]:
+    """Returns the nodes that the stack file says are there already, but for those that are."""
+    groups = [] if spec.cloud != "none" and spec.cluster.create else [Group("existing-cpu")]
+    for name, pool in spec.pools.items():
+        others = (labels_of(node) for node in present if labels_of(node).get(GROUP) != name)
+        is_there = pool.selector and any(pool.selector.items() <= each.items() for each in others)
+        if (spec.cloud == "none" or not pool.create) and not is_there:
+            groups.append(_described(name, pool, spec.cloud))
+    return groups
+
+
+def _described(name: str, pool: PoolSpec, cloud: CloudName) -> Group:
+    has_driver = (pool.driver.source or find_cloud(cloud).default_driver) == "cloud"
+    machine = next(iter(pool.machines), "")
+    hardware = _hardware(cloud, machine, {}, has_driver)
+    if not hardware.gpus:
+        hardware.gpu, hardware.gpus = (pool.gpu.model, pool.gpu.count) if pool.gpu else ("H100", 1)
+    hardware.foreign_plugin = not pool.software
+    labels = dict(pool.selector) | ({INSTANCE_TYPE: machine} if machine else {})
+    taints = [taint.model_dump() for taint in dict.fromkeys(pool.taints)]
+    size = pool.nodes.count or pool.nodes.min or 1
+    return Group(name, size, labels, taints, hardware, pool.node_names)
 
 
 def register(api: Api, group: Group) -> None:

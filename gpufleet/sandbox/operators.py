@@ -88,11 +88,14 @@ def _label_gpu_nodes(api: Api, nodes: list[Json]) -> int:
     found = [node for node in nodes if f"{FEATURE}/pci-10de.present" in labels_of(node)]
     for node in found:
         labels = labels_of(node)
-        parts = {"client", *(label for _, label in _OPERANDS.values())}
-        if labels.get("nvidia.com/mig.capable") != "true":
-            parts.remove("mig-manager")
-        missing = {f"{DEPLOY}.{part}": "true" for part in parts if f"{DEPLOY}.{part}" not in labels}
-        set_labels(api, node, {"nvidia.com/gpu.present": "true"} | missing)
+        switches = {f"{DEPLOY}.{part}" for part in ("client", *(p for _, p in _OPERANDS.values()))}
+        if labels.get(f"{DEPLOY}.operands") == "false":
+            changes: Json = dict.fromkeys(switches & labels.keys())
+        else:
+            if labels.get("nvidia.com/mig.capable") != "true":
+                switches.remove(f"{DEPLOY}.mig-manager")
+            changes = dict.fromkeys(switches - labels.keys(), "true")
+        set_labels(api, node, {"nvidia.com/gpu.present": "true"} | changes)
     return len(found)
 
 

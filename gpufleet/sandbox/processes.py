@@ -3,7 +3,6 @@
 import os
 import signal
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -12,23 +11,13 @@ from pathlib import Path
 from gpufleet.problems import FailedError
 
 Command = Sequence[str | Path]
-PROGRESS_SECONDS = 15
 
 
-def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
-
-
-def kill_group(leader: int) -> None:
-    with suppress(ProcessLookupError):
-        os.killpg(leader, signal.SIGKILL)
-
-
-def kill_session(leader: int) -> None:
-    """Ends what a session leader started. Pulumi gives each plugin a process group of its own."""
+def kill_all(matches: Callable[[int], bool]) -> None:
+    """Kills each process for whose ID `matches` is true."""
     for entry in Path("/proc").glob("[0-9]*"):
-        with suppress(ProcessLookupError, PermissionError):
-            if os.getsid(int(entry.name)) == leader:
+        with suppress(OSError):  # it has ended, or it is another user's
+            if matches(int(entry.name)):
                 os.kill(int(entry.name), signal.SIGKILL)
 
 
@@ -36,46 +25,49 @@ def kill_session(leader: int) -> None:
 def started(
     command: Command, env: Mapping[str, str] | None = None, cwd: Path | None = None
 ) -> Iterator["subprocess.Popen[str]"]:
-    process = subprocess.Popen(
-        command,
-        env=env,
-        cwd=cwd,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        start_new_session=True,
-    )
+    """Starts a program, and kills it and all that it started at the end of the block."""
+    try:
+        process = subprocess.Popen(
+            command,
+            env=env,
+            cwd=cwd,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+            start_new_session=True,
+        )
+    except OSError as error:
+        raise FailedError(f"{command[0]} does not start: {error.strerror}.") from None
     with process:
         try:
             yield process
         finally:
-            kill_group(process.pid)
-            kill_session(process.pid)
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            # Pulumi gives each plugin a process group of its own.
+            kill_all(lambda pid: os.getsid(pid) == process.pid)
 
 
 def run(
     command: Command,
     env: Mapping[str, str] | None = None,
     cwd: Path | None = None,
-    progress: str = "",
+    tick: Callable[[], object] = lambda: None,
     timeout: float = 3600,
 ) -> str:
-    """Returns the command's output, and repeats `progress` while it runs."""
-    name, began = Path(command[0]).name, time.monotonic()
-    if progress:
-        say(progress)
+    """Returns the command's output, and calls `tick` once a second until then."""
+    name, deadline = Path(command[0]).name, time.monotonic() + timeout
     with started(command, env, cwd) as process:
         while True:
             try:
-                output, _ = process.communicate(timeout=min(PROGRESS_SECONDS, timeout))
+                output, _ = process.communicate(timeout=1)
                 break
             except subprocess.TimeoutExpired:
-                elapsed = time.monotonic() - began
-                if elapsed >= timeout:
+                if time.monotonic() >= deadline:
                     raise FailedError(f"{name} did not finish in {timeout:.0f} s.") from None
-                if progress:
-                    say(f"  still at it after {elapsed:.0f} s")
+                tick()
     if process.returncode:
         raise FailedError(f"{name} failed:\n{output.strip()}")
     return output

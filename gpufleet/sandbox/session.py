@@ -14,14 +14,16 @@ from gpufleet.catalog.versions import GPU_OPERATOR
 from gpufleet.live.kube import Api, condition
 from gpufleet.merging import Json, digest
 from gpufleet.plan.model import Plan
+from gpufleet.progress import say, step
 from gpufleet.sandbox import charts, nodes
 from gpufleet.sandbox.control_plane import ControlPlane
 from gpufleet.sandbox.engine import Engine, PulumiError
-from gpufleet.sandbox.processes import run, say, wait_until
-from gpufleet.sandbox.tools import KUBERNETES_PROVIDER, cache_dir, program
+from gpufleet.sandbox.processes import run, wait_until
+from gpufleet.sandbox.tools import cache_dir, program, ready_made_provider
 from gpufleet.spec.config import NAMESPACE, StackConfig
 from gpufleet.testing.cloud import StandInCloud
 
+STAND_IN_PROVIDER = "stand-in-provider"
 CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 
 
@@ -39,14 +41,17 @@ class Sandbox:
 
     def start(self) -> None:
         program("etcd")
-        program(KUBERNETES_PROVIDER)
+        provider = ready_made_provider()
         self.stop()  # whatever a crash or a reboot has left
         self.folder.mkdir(mode=0o700, parents=True)
-        say("Starting the control plane")
-        self.control_plane.start()
-        self.engine.install(self.control_plane.access()["token"])
+        with step("Starting the control plane"):
+            self.control_plane.start()
+        self.engine.install(self.control_plane.access()["token"], provider)
+        if not provider:
+            (self.folder / STAND_IN_PROVIDER).touch()
 
     def stop(self) -> None:
+        self.engine.kill()
         self.control_plane.stop()
         shutil.rmtree(self.folder, ignore_errors=True)
 
@@ -59,9 +64,10 @@ class Sandbox:
             certificate=access["certificate-authority-data"],
         )
         claims = {
-            pool.machine.lower(): (pool.gpu.model, pool.gpu.count)
+            machine.lower(): (pool.gpu.model, pool.gpu.count)
             for pool in plan.spec.pools.values()
-            if pool.machine and pool.gpu
+            for machine in pool.machines
+            if pool.gpu
         }
         account = {"cloud": asdict(cloud), "claims": claims}
         (self.folder / "account.json").write_text(json.dumps(account))
@@ -87,7 +93,7 @@ class Sandbox:
     def _install_prerequisites(self, plan: Plan) -> None:
         """Puts in the cluster what the stack expects to find there."""
         spec, delivery = plan.spec, plan.operator.delivery
-        for group in nodes.existing_groups(spec):
+        for group in nodes.existing_groups(spec, self.api.items(nodes.NODES)):
             nodes.register(self.api, group)
         expected = {
             charts.GKE_CRDS: spec.cloud == "gke",
@@ -164,4 +170,5 @@ class Sandbox:
                 last, quiet_since = state, now
             return now[0] - quiet_since[0] > 2 and now[1] - quiet_since[1] > 3
 
-        wait_until(is_quiet, "the cluster to settle", timeout=300)
+        with step("Waiting for the cluster to settle"):
+            wait_until(is_quiet, "the cluster to settle", timeout=300)

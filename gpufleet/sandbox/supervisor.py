@@ -20,6 +20,13 @@ KEEP, NO_OPERATORS, PAUSED = "keep", "no-operators", "paused"
 INTERVAL_SECONDS = 0.25
 
 
+def _revision(api: Api, folder: Path) -> object:
+    """Returns a value that changes with any write to the cluster, and with the steering files."""
+    listing = api.request("GET", "/api/v1/namespaces?limit=1")
+    steering = [(folder / name).exists() for name in (NO_OPERATORS, PAUSED)]
+    return listing["metadata"]["resourceVersion"], steering
+
+
 def _stand_in(api: Api, folder: Path) -> None:
     if (folder / PAUSED).exists():
         return
@@ -41,14 +48,16 @@ def supervise(folder: Path, parent: int) -> None:
             name = Path(command[0]).name
             with open(folder / f"{name}.log", "w") as log:
                 children[name] = subprocess.Popen(command, stdout=log, stderr=log, env={})
-        api, passes = Api(str(folder / "kubeconfig")), 0
+        api, passes, handled = Api(str(folder / "kubeconfig")), 0, None
         # Until told to stay, it goes with whoever started it, even after a kill -9.
         while folder.exists() and (os.getppid() == parent or (folder / KEEP).exists()):
             if dead := [name for name, child in children.items() if child.poll() is not None]:
                 print((folder / f"{dead[0]}.log").read_text()[-2000:], f"{dead[0]} has stopped.")
                 return
             try:
-                _stand_in(api, folder)
+                if (revision := _revision(api, folder)) != handled:
+                    _stand_in(api, folder)
+                    handled = revision
                 passes += 1
                 (folder / "passes.new").write_text(str(passes))
                 (folder / "passes.new").replace(folder / "passes")

@@ -3,12 +3,24 @@
 import json
 import re
 import subprocess
+import sys
 
 from gpufleet.live.kube import labels_of, name_of
 from gpufleet.live.verify.cluster import verify
 from gpufleet.sandbox.commands import daemon_sets_by_pool
 from gpufleet.sandbox.nodes import NODES
 from gpufleet.sandbox.tools import program
+from tests.support import ROOT
+
+
+def gpufleet(*words, expect=0):
+    """Runs the command, and returns all that it printed."""
+    command = [sys.executable, "-m", "gpufleet", *words]
+    done = subprocess.run(
+        command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    )
+    assert done.returncode == expect, done.stdout
+    return done.stdout
 
 
 def kubectl(sandbox, *words, manifests=()):
@@ -52,7 +64,10 @@ def steps(sandbox):
     for step in sandbox.preview():
         *_, kind, name = step["urn"].split("::")
         operation = "replace" if "replace" in step["op"] else step["op"]
-        found.add(f"{operation} {kind.rpartition(':')[2]} {name.removeprefix('gpufleet-')}")
+        own_type = kind.rpartition("$")[2]
+        # A component's inputs are only recorded.
+        if not (operation == "update" and own_type.startswith("gpufleet:")):
+            found.add(f"{operation} {kind.rpartition(':')[2]} {name.removeprefix('gpufleet-')}")
     return sorted(found)
 
 

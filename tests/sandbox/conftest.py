@@ -8,11 +8,9 @@ from gpufleet.sandbox.session import Sandbox
 from gpufleet.sandbox.tools import KUBERNETES_PROVIDER, program
 
 
-@pytest.fixture(scope="session", autouse=True)
-def tools():
+def installed(name):
     try:
-        program("etcd")
-        program(KUBERNETES_PROVIDER)
+        return program(name)
     except FailedError as error:
         if os.environ.get("CI"):
             raise
@@ -20,7 +18,17 @@ def tools():
 
 
 @pytest.fixture(scope="session")
-def sandbox_of(tmp_path_factory):
+def programs():
+    installed("etcd")
+
+
+@pytest.fixture(scope="session")
+def real_provider(programs):
+    return installed(KUBERNETES_PROVIDER)
+
+
+@pytest.fixture(scope="session")
+def sandbox_of(tmp_path_factory, real_provider):
     """A running sandbox, loaded with a stack. `up` is left to the test."""
 
     @contextmanager

@@ -15,7 +15,7 @@ from gpufleet.sandbox.session import Sandbox
 from gpufleet.spec.stack_file import read_stack
 from tests.support import ROOT, stack, write_stack
 
-pytestmark = pytest.mark.sandbox
+pytestmark = [pytest.mark.sandbox, pytest.mark.usefixtures("real_provider")]
 
 
 def processes_of(sandbox):
@@ -58,15 +58,21 @@ def path(tmp_path):
     Sandbox(read_stack(written)).stop()
 
 
-def test_up_stays_until_down(path):
+def test_up_admits_no_second_command_and_stays_until_down(path):
     sandbox = Sandbox(read_stack(path))
     up = gpufleet("sandbox", "up", path, env=os.environ | {"AWS_SECRET_ACCESS_KEY": "real"})
-    output, _ = up.communicate()
-    assert up.returncode == 0, output
+    assert any("Starting the control plane" in line for line in up.stdout)
+    for action in ("up", "down"):
+        second = gpufleet("sandbox", action, path)
+        assert "is working on the stack test. Wait" in second.communicate()[0]
+        assert second.returncode == 1
+    output = up.stdout.read()
+    assert up.wait() == 0, output
     assert ["work", "work-0", "nvidia.com/gpu:", "1"] in [
         line.split()[:4] for line in output.splitlines()
     ]
     assert listening_addresses(processes_of(sandbox)) == {"0100007F"}
+    assert "sandbox install" not in output
 
     down = gpufleet("sandbox", "down", path)
     output, _ = down.communicate()
@@ -106,4 +112,25 @@ def test_a_failure_leaves_no_process(path):
     up = gpufleet("sandbox", "up", path)
     output, _ = up.communicate()
     assert (up.returncode, "on purpose" in output) == (1, True)
+    assert processes_of(Sandbox(read_stack(path))) == []
+
+
+def kill_during_the_update(path):
+    sandbox = Sandbox(read_stack(path))
+    with gpufleet("sandbox", "up", path) as up:
+        assert any("creating" in line for line in up.stdout)
+        # Frozen, none of them can notice and end by itself.
+        for process in processes_of(sandbox):
+            with suppress(ProcessLookupError):
+                os.kill(int(process.name), signal.SIGSTOP)
+        up.kill()
+    assert len(processes_of(sandbox)) > 6
+
+
+@pytest.mark.parametrize("action", [("down",), ("up", "--stop")], ids=["down", "up"])
+def test_the_next_command_ends_what_a_killed_one_left(path, action):
+    kill_during_the_update(path)
+    after = gpufleet("sandbox", *action, path)
+    output, _ = after.communicate()
+    assert after.returncode == 0, output
     assert processes_of(Sandbox(read_stack(path))) == []

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support import ROOT, write_stack
 
-pytestmark = [pytest.mark.sandbox, pytest.mark.network]
+pytestmark = [pytest.mark.sandbox, pytest.mark.network, pytest.mark.usefixtures("real_provider")]
 
 PIP = ("-m", "pip", "--disable-pip-version-check")
 

@@ -18,6 +18,14 @@ spec:
   {{- range list "daemonsets" "toolkit" "devicePlugin" "gfd" "dcgm" "dcgmExporter" "nodeStatusExporter" "migManager" "mig" "cdi" "hostPaths" }}
   {{ . }}: {{ get $values . | default dict | toJson }}
   {{- end }}
+{{- if dig "migManager" "config" "create" false $values }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ .Values.migManager.config.name }}
+data: {{ toJson .Values.migManager.config.data }}
+{{- end }}
 {{- range .Values.extraObjects }}
 ---
 {{ tpl (toYaml .) $ }}

@@ -1,0 +1,1 @@
+{{- include "pods" (list "Deployment" "kueue-controller-manager" .Values.controllerManager) }}
