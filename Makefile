@@ -48,7 +48,7 @@ docs: setup
 	$(BIN)/python -m tools.reference
 
 bench: setup
-	$(BIN)/python -m tools.bench
+	$(BIN)/python -m tools.bench $(PARTS)
 
 golden: setup
 	UPDATE_GOLDEN=1 $(BIN)/pytest -q tests/compatibility/test_golden.py

@@ -1,27 +1,34 @@
-"""`make bench`: each speed target, with both sides of its ratio measured in this one run."""
+"""`make bench`: each speed target, with both sides of its ratio measured in this one run.
 
+`python -m tools.bench PART...` measures only some parts. The cold ones run only when named.
+"""
+
+import argparse
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from gpufleet.live.kube import Api, is_ready
 from gpufleet.merging import Json
 from gpufleet.progress import say
-from gpufleet.sandbox.processes import wait_until
+from gpufleet.sandbox.processes import run, wait_until
 from gpufleet.sandbox.session import Sandbox
 from gpufleet.sandbox.supervisor import PAUSED
-from gpufleet.sandbox.tools import program
+from gpufleet.sandbox.tools import KUBERNETES_PROVIDER, program
 from gpufleet.spec.stack_file import read_stack
 
 ROOT = Path(__file__).parents[1]
 GPUFLEET = (sys.executable, "-m", "gpufleet")
+RELEASED = "50207af"
 ROUNDS = 5
 NODES = 1000
 CLOUDS: dict[str, tuple[Json, Json]] = {
@@ -97,13 +104,21 @@ def write_stack(folder: Path, cloud: str, pools: int, nodes: int = 1) -> Path:
     return path
 
 
+def check_out(commit: str, folder: Path) -> Path:
+    """Returns a new clone of this repository, at that commit."""
+    clone = Path(tempfile.mkdtemp(dir=folder), "gpufleet")
+    subprocess.run(["git", "clone", "--quiet", "--no-checkout", ROOT, clone], check=True)
+    subprocess.run(["git", "-C", clone, "checkout", "--quiet", "--detach", commit], check=True)
+    return clone
+
+
 def report(what: str, value: float, most: float) -> None:
     print(
-        f"  {what:<44} {value:7.2f}   at most {most:<5g} {'holds' if value <= most else 'MISSED'}"
+        f"  {what:<44} {value:7.2f}   at most {most:<5.3g} {'holds' if value <= most else 'MISSED'}"
     )
 
 
-def plan_and_render(folder: Path, cloud: str) -> None:
+def plan_and_render(cloud: str, folder: Path) -> None:
     say(f"Measuring plan and render on {cloud}")
     files = {size: write_stack(folder, cloud, size) for size in (1, 10, 100)}
     listing = [sys.executable, "-c", LIST_IMPORTS, str(files[10])]
@@ -113,28 +128,34 @@ def plan_and_render(folder: Path, cloud: str) -> None:
         f"hasattr(importlib.import_module({name!r}), 'any')\n" for name in sorted(modules.split())
     )
     commands: dict[str, Sequence[str | Path]] = {"imports": [sys.executable, "-c", imports]}
+    released = check_out(RELEASED, folder)
     for verb in ("plan", "render"):
         commands |= {f"{verb} {size}": [*GPUFLEET, verb, path] for size, path in files.items()}
+        # Python looks in the current folder first, so this runs the released code.
+        commands[f"{verb} 10, released"] = ["env", "-C", released, *GPUFLEET, verb, files[10]]
+    measure(commands, rounds=1)  # writes the bytecode
     costs = measure(commands)
 
     print(cloud)
     for name, cost in costs.items():
-        print(f"  {name:<12} {cost.seconds:6.2f} s {cost.megabytes:6.0f} MB")
+        print(f"  {name:<20} {cost.seconds:6.2f} s {cost.megabytes:6.0f} MB")
     report(
         "render / SDK imports, 10 pools",
         costs["render 10"].seconds / costs["imports"].seconds,
         1.25,
     )
-    report("plan / render, 10 pools", costs["plan 10"].seconds / costs["render 10"].seconds, 0.15)
     report("plan in MB, 10 pools", costs["plan 10"].megabytes, 80)
     for verb, most in (("plan", 2), ("render", 4)):
-        many, few = costs[f"{verb} 100"], costs[f"{verb} 10"]
+        many, few, was = (costs[f"{verb} {which}"] for which in ("100", "10", "10, released"))
+        report(f"{verb} / released, time", few.seconds / was.seconds, 1.15)
+        report(f"{verb} / released, memory", few.megabytes / was.megabytes, 1.15)
         report(f"{verb}, 100 / 10 pools, time", many.seconds / few.seconds, most)
         report(f"{verb}, 100 / 10 pools, memory", many.megabytes / few.megabytes, most)
 
 
 def previews(folder: Path) -> None:
     print("pulumi preview in the sandbox, eks, first run")
+    program(KUBERNETES_PROVIDER)
     sandbox = Sandbox(read_stack(write_stack(folder, "eks", 1)), folder / "previews")
     try:
         sandbox.start()
@@ -184,22 +205,62 @@ def verify_large_cluster(folder: Path) -> None:
         report(f"verify / {name}", costs["verify"].seconds / costs[name].seconds, 3)
 
 
-def demo() -> None:
+def demo(_: Path) -> None:
     say("Measuring make demo")
     cost = measure({"demo": ["make", "demo"]}, rounds=1)["demo"]
     print(f"make demo, with its tools cached: {cost.seconds:.0f} s")
 
 
-if __name__ == "__main__":
+def _seconds_to_make(target: str, clone: Path) -> float:
+    caches = clone.with_name("cache")
+    places = {"XDG_CACHE_HOME": "", "GPUFLEET_CACHE": "gpufleet", "PIP_CACHE_DIR": "pip"}
+    places |= {"UV_CACHE_DIR": "uv"}
+    environment = os.environ | {name: str(caches / place) for name, place in places.items()}
+    began = time.perf_counter()
+    run(["make", target], environment | {"GPUFLEET_OFFLINE": "1"}, clone, timeout=7200)
+    return time.perf_counter() - began
+
+
+def cold(target: str, most: float, folder: Path) -> None:
+    """Times a target in a fresh clone with empty caches, for the last commit and the release."""
+    head = run(["git", "rev-parse", "--short", "HEAD"], cwd=ROOT).strip()
+    setup, total = {}, {}
+    for commit in (head, RELEASED):
+        say(f"Running make {target} on {commit}, from empty caches")
+        clone = check_out(commit, folder)
+        setup[commit] = total[commit] = _seconds_to_make("setup", clone)
+        total[commit] += _seconds_to_make(target, clone)
+        print(
+            f"{commit}: make {target} {total[commit]:.0f} s, of which setup {setup[commit]:.0f} s"
+        )
+        shutil.rmtree(clone.parent)
+    report("make setup / released", setup[head] / setup[RELEASED], 1 / 5)
+    report(f"make {target} / released", total[head] / total[RELEASED], most)
+
+
+PARTS: dict[str, Callable[[Path], None]] = {
+    **{cloud: partial(plan_and_render, cloud) for cloud in CLOUDS},
+    "preview": previews,
+    "demo": demo,
+    "verify": verify_large_cluster,
+    "cold-demo": partial(cold, "demo", 1 / 4),
+    "cold-test": partial(cold, "test", 1 / 3),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    parts = parser.parse_args().parts or [part for part in PARTS if not part.startswith("cold")]
+    if unknown := set(parts) - PARTS.keys():
+        parser.error(f"{', '.join(sorted(unknown))}: choose from {', '.join(PARTS)}")
     # As installed: without cached bytecode, each run would compile gpufleet again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    parts = sys.argv[1:] or [*CLOUDS, "preview", "demo", "verify"]
     print(f"{os.cpu_count()} cores, Python {sys.version.split()[0]}, medians of {ROUNDS} runs")
     with tempfile.TemporaryDirectory() as scratch:
         for part in parts:
-            if part in CLOUDS:
-                plan_and_render(Path(scratch), part)
-            elif part == "demo":
-                demo()
-            else:
-                {"preview": previews, "verify": verify_large_cluster}[part](Path(scratch))
+            PARTS[part](Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
