@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=docs/stack.schema.json
-# Reserved H100s on TCPXO, flex-start H200s on RoCE for bursts, and shared L4s for inference.
+# Reserved H100s on TCPXO, and shared L4s for inference.
 config:
   gcp:project: my-project
   gcp:region: us-central1
@@ -13,12 +13,6 @@ config:
       zones: [us-central1-a]
       capacity: {type: reservation, id: my-h100-reservation}
       fabric: tcpxo
-    burst:
-      machine: a3-ultragpu-8g
-      nodes: {min: 0, max: 4}
-      zones: [us-central1-b]
-      capacity: flex-start
-      fabric: roce
     infer:
       machine: g2-standard-8
       nodes: {min: 2, max: 10}

@@ -96,3 +96,14 @@ def overridden(overrides: Any, path: str, default: Any = None) -> Any:
 
 def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
+
+
+def without(tree: Mapping[str, Any], *paths: str) -> Json:
+    """Returns a copy that lacks these dotted paths."""
+    return {
+        key: without(value, *(p.removeprefix(f"{key}.") for p in paths if p.startswith(f"{key}.")))
+        if isinstance(value, Mapping)
+        else value
+        for key, value in tree.items()
+        if key not in paths
+    }

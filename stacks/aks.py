@@ -13,6 +13,7 @@ def build(
 ) -> Infrastructure:
     cluster = AksCluster(name, plan, cluster_name, opts)
     pools = {
-        pool.name: AksGpuPool(f"{name}-{pool.name}", pool, cluster, opts) for pool in plan.pools
+        pool.name: AksGpuPool(f"{name}-{pool.name}", pool, cluster, opts)
+        for pool in plan.created_pools
     }
     return Infrastructure(cluster, pools)

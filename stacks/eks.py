@@ -14,7 +14,8 @@ def build(
 ) -> Infrastructure:
     cluster = EksCluster(name, plan, cluster_name, opts)
     pools = {
-        pool.name: EksGpuPool(f"{name}-{pool.name}", pool, cluster, opts) for pool in plan.pools
+        pool.name: EksGpuPool(f"{name}-{pool.name}", pool, cluster, opts)
+        for pool in plan.created_pools
     }
     if AUTOSCALER.name not in plan.charts:
         return Infrastructure(cluster, pools)

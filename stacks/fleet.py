@@ -1,7 +1,7 @@
 """The order that all clouds share: cluster, pools, provider, software."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TypedDict
@@ -9,8 +9,11 @@ from typing import TypedDict
 import pulumi
 import pulumi_kubernetes as k8s
 
-from gpufleet.components.common import Cluster, Refusal, kubernetes_provider, report
+from gpufleet.addons.protection import LastUpdate
+from gpufleet.catalog.names import POOL_LABEL
+from gpufleet.components.common import Cluster, Refusal, check, kubernetes_provider, report
 from gpufleet.components.layers import GpuSoftware
+from gpufleet.merging import Json, dig
 from gpufleet.plan.model import Plan, PoolOutputs
 from gpufleet.problems import Problem
 
@@ -27,6 +30,8 @@ class FleetOutputs(TypedDict):
     clusterName: pulumi.Input[str]
     kubeconfig: pulumi.Output[str] | None
     pools: dict[str, PoolOutputs]
+    groups: dict[str, PoolOutputs]
+    createdPools: list[str]
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,13 @@ class Fleet:
     def outputs(self) -> FleetOutputs:
         pools = {pool.name: pool.outputs for pool in self.plan.pools}
         name = self.cluster.name if self.cluster else self.plan.cluster_name
-        return {"clusterName": name, "kubeconfig": self.kubeconfig, "pools": pools}
+        return {
+            "clusterName": name,
+            "kubeconfig": self.kubeconfig,
+            "pools": pools,
+            "groups": {group: self.plan.target(group).outputs for group in self.plan.groups},
+            "createdPools": [pool.name for pool in self.plan.created_pools],
+        }
 
 
 def deploy(
@@ -64,6 +75,11 @@ def deploy(
     if plan.creates_cluster and (cluster_name or kubeconfig):
         raise Refusal(Problem("cluster.create", "must be false for a cluster of your own."))
     report(plan.warnings)
+    if opts.protect:
+        pools = (replace(pool, protect=pool.spec.protect is not False) for pool in plan.pools)
+        plan = replace(plan, pools=tuple(pools))
+    if plan.platform.creates_nodes and len(plan.created_pools) < len(plan.pools):
+        _check_last_update(name, plan)
 
     built = _infrastructure(name, plan, cluster_name, opts)
     cluster = built.cluster
@@ -82,6 +98,19 @@ def deploy(
     )
     software = GpuSoftware(name, plan, needed, cluster, opts.merge(after))
     return Fleet(plan, cluster, built.pools, secret, provider, software)
+
+
+def _check_last_update(name: str, plan: Plan) -> None:
+    """Reads the stack's own outputs, which are all that a program can see of its state."""
+
+    def judge(outputs: Json | None) -> None:
+        pools = dig(outputs, "pools", default={})
+        # Version 1 has no createdPools.
+        labelled = [pool for pool in pools if dig(pools, pool, "nodeSelector", POOL_LABEL) == pool]
+        check(plan, LastUpdate(dig(outputs, "createdPools", default=labelled)))
+
+    stack = f"{pulumi.get_organization()}/{pulumi.get_project()}/{pulumi.get_stack()}"
+    pulumi.StackReference(f"{name}-last-update", stack_name=stack).outputs.apply(judge)
 
 
 def _infrastructure(

@@ -15,6 +15,6 @@ def build(
     tcpxo = TcpxoNetworks(f"{name}-tcpxo", plan, opts) if plan.with_fabric("tcpxo") else None
     pools = {
         pool.name: GkeGpuPool(f"{name}-{pool.name}", pool, cluster, tcpxo, opts)
-        for pool in plan.pools
+        for pool in plan.created_pools
     }
     return Infrastructure(cluster, pools)

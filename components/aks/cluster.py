@@ -2,6 +2,7 @@
 
 import base64
 import json
+from collections.abc import Sequence
 
 import pulumi
 import pulumi_azure_native as azure
@@ -12,6 +13,7 @@ from gpufleet.clouds.aks import account
 from gpufleet.clouds.aks.inputs import cluster_subnet
 from gpufleet.components.common import (
     Cluster,
+    Refusal,
     check,
     check_overrides,
     exec_kubeconfig,
@@ -22,7 +24,9 @@ from gpufleet.components.common import (
     with_deployer,
 )
 from gpufleet.merging import digest
+from gpufleet.plan.cloud import ControlPlane
 from gpufleet.plan.model import Plan, PoolPlan, Taint
+from gpufleet.problems import Problem
 
 from .aliases import without_dated_aliases
 
@@ -31,6 +35,7 @@ AKS_SERVER_ID = "6dae42f8-4368-4678-94ff-3960e28e3630"
 ROLES = {
     "contributor": "b24988ac-6180-42a0-ab88-20f7382dd24c",
     "network-contributor": "4d97b98b-1d4f-4787-a291-c67834d212e7",
+    "acr-pull": "7f951dda-4ed3-4680-a7ca-43fe172d538d",
     "cluster-user": "4abbcc35-e782-43d8-92c5-2d3f1bd2253f",
     "cluster-admin": "b1ff04bb-8a4e-4dc4-8eb5-8693973ce19b",
 }
@@ -52,13 +57,15 @@ class AksCluster(Cluster):
         self.plan, self.late = plan, {}
         self._reservation_grants: dict[str, pulumi.Resource] = {}
         check_overrides(plan, containerservice.ManagedClusterArgs, containerservice.AgentPoolArgs)
-        if plan.with_fabric("infiniband"):
+        if any(pool.created for pool in plan.with_fabric("infiniband")):
             check(plan, self._infiniband_feature())
         if plan.creates_cluster:
             self._create()
         else:
             self._look_up(cluster_name or plan.cluster_name)
         self.late |= {"clusterName": self.name, "resourceGroup": self.resource_group}
+        if plan.spec.registry.id:
+            self.ready.append(self._grant_nodes(plan.spec.registry.id))
         credentials = containerservice.list_managed_cluster_user_credentials_output(
             resource_group_name=self.resource_group,
             resource_name=self.name,
@@ -96,6 +103,7 @@ class AksCluster(Cluster):
             }
             has_identity = bool(cluster.identity and cluster.identity.type == "UserAssigned")
             check(self.plan, account.ExistingCluster(has_identity, taints))
+            check(self.plan, ControlPlane(cluster.current_kubernetes_version or ""))
             return cluster
 
         self.resource_group = self.plan.spec.cluster.resource_group or ""
@@ -156,16 +164,40 @@ class AksCluster(Cluster):
     ) -> list[pulumi.Resource]:
         """Lets the cluster use the user's reservations and networks. Returns the latter grants."""
 
-        def grant(role: str, scope: str) -> pulumi.Resource:
-            name = digest(scope.lower())
-            return self._grant(role, name, identity.principal_id, scope, "ServicePrincipal")
+        def grant(role: str, key: str, scope: str) -> pulumi.Resource:
+            return self._grant_service(role, identity.principal_id, key, scope)
 
         for pool in self.plan.pools:
             group = _resource_group_of(pool.spec.capacity.id or "")
             if pool.reserved and group not in self._reservation_grants:
-                self._reservation_grants[group] = grant("contributor", group)
+                self._reservation_grants[group] = grant("contributor", "pools", group)
         # The whole virtual network, as pools may use any of its subnets.
-        return [grant("network-contributor", subnet.rsplit("/", 2)[0])] if subnet else []
+        return [grant("network-contributor", "", subnet.rsplit("/", 2)[0])] if subnet else []
+
+    def _grant_nodes(self, registry: str) -> pulumi.Resource:
+        # Looked up, as the resource's outputs are unknown in the preview of any update.
+        cluster = containerservice.get_managed_cluster_output(
+            self.resource_group, self.name, opts=pulumi.InvokeOptions(parent=self)
+        )
+
+        def kubelet_identity(found: containerservice.GetManagedClusterResult) -> str:
+            identity = (found.identity_profile or {}).get("kubeletidentity")
+            if not (identity and identity.object_id):
+                cause = "The cluster has no managed identity for its nodes."
+                raise Refusal(Problem("registry.id", cause, "Use registry.pullSecrets instead."))
+            return identity.object_id
+
+        return self._grant_service("acr-pull", cluster.apply(kubelet_identity), "", registry)
+
+    def _grant_service(
+        self, role: str, principal: pulumi.Input[str], key: str, scope: str
+    ) -> pulumi.Resource:
+        """Grants a role to an identity. The scope is as secret as the top-level key it is from."""
+        marked = filled_in(self.plan.secret(key, scope))
+        # The name follows the scope, so only its secrecy can differ, and that must replace nothing.
+        fixed = ["scope", "roleDefinitionId"] if key in self.plan.secret_keys else []
+        name = digest(scope.lower())
+        return self._grant(role, name, principal, marked, "ServicePrincipal", fixed)
 
     def _grant(
         self,
@@ -174,7 +206,15 @@ class AksCluster(Cluster):
         principal: pulumi.Input[str],
         scope: pulumi.Input[str],
         principal_type: str | None = None,
+        ignored: Sequence[str] = ("principalType",),
     ) -> pulumi.Resource:
+        def with_our_type(
+            args: pulumi.ResourceTransformationArgs,
+        ) -> pulumi.ResourceTransformationResult:
+            # The SDK turns None into User, which Azure rejects for a group or a service principal.
+            props = {**args.props, "principal_type": principal_type}
+            return pulumi.ResourceTransformationResult(props, args.opts)
+
         subscription = pulumi.Output.from_input(scope).apply(
             lambda path: "/".join(path.split("/")[:3])
         )
@@ -187,7 +227,7 @@ class AksCluster(Cluster):
                 subscription,
                 f"/providers/Microsoft.Authorization/roleDefinitions/{ROLES[role]}",
             ),
-            opts=self.child(),
+            opts=self.child(transformations=[with_our_type], ignore_changes=list(ignored)),
         )
 
 

@@ -3,14 +3,14 @@
 import pulumi
 from pulumi_azure_native import containerservice
 
-from gpufleet.components.common import Component, send
+from gpufleet.components.common import Pool, known_after, send
 from gpufleet.plan.model import PoolPlan
 
 from .aliases import without_dated_aliases
 from .cluster import AksCluster
 
 
-class AksGpuPool(Component):
+class AksGpuPool(Pool):
     """An AgentPool of GPU machines."""
 
     agent_pool: containerservice.AgentPool
@@ -31,4 +31,5 @@ class AksGpuPool(Component):
             cluster.late,
             self.child(cluster.ready_for(pool), delete_before_replace=True),
         )
+        self.plan, self.name = pool, known_after(self.agent_pool, pool.name)
         self.register_outputs({})

@@ -3,6 +3,7 @@
 from .base import (
     Cluster,
     Component,
+    Pool,
     Refusal,
     check,
     is_not_found,
@@ -17,6 +18,7 @@ __all__ = [
     "Cluster",
     "Component",
     "LateValues",
+    "Pool",
     "Refusal",
     "check",
     "check_overrides",

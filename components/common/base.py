@@ -7,7 +7,7 @@ from typing import Any
 import pulumi
 
 from gpufleet.api import check_facts
-from gpufleet.plan.model import Plan
+from gpufleet.plan.model import Plan, PoolPlan
 from gpufleet.problems import Problem, RefusedError, shown
 
 
@@ -64,6 +64,14 @@ class Component(pulumi.ComponentResource):
     ) -> pulumi.ResourceOptions:
         own = pulumi.ResourceOptions(parent=self, depends_on=list(after), **options)
         return pulumi.ResourceOptions(depends_on=self._depends_on).merge(own)
+
+
+class Pool(Component):
+    """A GPU pool that the stack creates."""
+
+    # Its name in the cloud. Unknown in a preview that creates or replaces it.
+    name: pulumi.Output[str]
+    plan: PoolPlan
 
 
 class Cluster(Component):

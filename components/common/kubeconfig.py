@@ -5,18 +5,22 @@ import json
 import pulumi
 import pulumi_kubernetes as k8s
 
+from gpufleet.merging import without_empty
 from gpufleet.plan.model import Plan
 
 
-def exec_kubeconfig(name: str, server: str, certificate: str, command: list[str]) -> str:
-    """A kubeconfig that holds no credential: `command` fetches a token whenever one is needed."""
+def exec_kubeconfig(name: str, server: str, certificate: str | None, command: list[str]) -> str:
+    """Returns a kubeconfig that holds no credential: `command` fetches each token.
+
+    `certificate` is the cluster's own authority, or None for a server with a public certificate.
+    """
     login = {
         "apiVersion": "client.authentication.k8s.io/v1beta1",
         "command": command[0],
         "args": command[1:],
         "provideClusterInfo": True,
     }
-    cluster = {"server": server, "certificate-authority-data": certificate}
+    cluster = without_empty({"server": server, "certificate-authority-data": certificate})
     return json.dumps(
         {
             "apiVersion": "v1",

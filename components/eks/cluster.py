@@ -7,7 +7,7 @@ import pulumi
 import pulumi_aws as aws
 from pulumi_aws import ec2, eks, iam
 
-from gpufleet.catalog.names import SYSTEM_POOL
+from gpufleet.catalog.names import GPU_PRESENT_LABEL, POOL_LABEL, SYSTEM_POOL
 from gpufleet.clouds.eks.account import CNI_ADDON, MONITORING_ADDON, POD_IDENTITY_ADDON, Network
 from gpufleet.components.common import (
     Cluster,
@@ -19,15 +19,37 @@ from gpufleet.components.common import (
     with_deployer,
 )
 from gpufleet.merging import dig, digest
+from gpufleet.plan.cloud import ControlPlane
 from gpufleet.plan.model import Plan, PoolPlan
 
 from .identity import arn_prefix, service_role, tags_of
 from .lookups import describe_cluster, find_network, find_offerings
 from .network import EksNetwork
 
-# Without its DCGM server the agent reports a GPU fault, and node repair replaces a healthy node.
-# That server keeps to GPU machines by itself, but tolerates no taint.
-MONITORING_SETTINGS = json.dumps({"dcgmAgent": {"tolerations": [{"operator": "Exists"}]}})
+_CAN_RUN_DCGM = [
+    {"key": "kubernetes.io/arch", "operator": "In", "values": ["amd64"]},
+    {"key": "eks.amazonaws.com/compute-type", "operator": "NotIn", "values": ["auto", "hybrid"]},
+]
+_GPU_NODES = [
+    {"matchExpressions": [{"key": label, "operator": "Exists"}, *_CAN_RUN_DCGM]}
+    for label in (POOL_LABEL, GPU_PRESENT_LABEL)
+]
+# The agent sees GPU faults only through its DCGM server. By default that tolerates no taint, and
+# keeps to a list of machines that lacks the newest.
+MONITORING_SETTINGS = json.dumps(
+    {
+        "dcgmAgent": {
+            "tolerations": [{"operator": "Exists"}],
+            "affinity": {
+                "nodeAffinity": {
+                    "requiredDuringSchedulingIgnoredDuringExecution": {
+                        "nodeSelectorTerms": _GPU_NODES
+                    }
+                }
+            },
+        }
+    }
+)
 NODE_POLICIES = (
     "AmazonEKSWorkerNodePolicy",
     "AmazonEC2ContainerRegistryPullOnly",
@@ -97,6 +119,7 @@ class EksCluster(Cluster):
     def _look_up(self, name: pulumi.Input[str]) -> None:
         def checked(cluster: eks.GetClusterResult) -> eks.GetClusterResult:
             check(self.plan, describe_cluster(cluster, self._lookup))
+            check(self.plan, ControlPlane(cluster.version))
             return cluster
 
         cluster = eks.get_cluster_output(name=name, opts=self._lookup).apply(checked)
@@ -106,20 +129,23 @@ class EksCluster(Cluster):
         self.name, self.id, self.version = cluster.name, cluster.id, cluster.version
         self.vpc_id = cluster.vpc_config.vpc_id
         self.late["clusterSecurityGroup"] = cluster.vpc_config.cluster_security_group_id
-        self.subnets = {pool.name: subnets[pool.name] for pool in self.plan.pools}
+        self.subnets = {pool.name: subnets[pool.name] for pool in self.plan.created_pools}
         self._connect(cluster.endpoint, cluster.certificate_authorities[0].data)
 
     def _their_network(self, vpc_id: str | None, subnet_ids: Sequence[str]) -> Network:
         plan, network = self.plan, find_network(self.plan, vpc_id, subnet_ids, self._lookup)
         check(plan, network)
         zones = {
-            pool.name: [subnet.zone for subnet in network.for_pool(pool)] for pool in plan.pools
+            pool.name: [subnet.zone for subnet in network.for_pool(pool)]
+            for pool in plan.created_pools
         }
         check(plan, find_offerings(plan, zones, self._lookup))
         return network
 
     def _pool_subnets(self, network: Network) -> dict[str, SubnetIds]:
-        return {pool.name: [s.id for s in network.for_pool(pool)] for pool in self.plan.pools}
+        return {
+            pool.name: [s.id for s in network.for_pool(pool)] for pool in self.plan.created_pools
+        }
 
     def _network(self) -> SubnetIds:
         """Settles every pool's subnets, and returns the cluster's."""
@@ -129,7 +155,7 @@ class EksCluster(Cluster):
             return [subnet.id for subnet in found.for_cluster]
         own = self.own_network = EksNetwork(f"{self.prefix}-network", self.plan, self.child())
         self.vpc_id = own.vpc_id
-        zones = {pool.name: pool.spec.zones or own.base_zones for pool in self.plan.pools}
+        zones = {pool.name: pool.spec.zones or own.base_zones for pool in self.plan.created_pools}
         check(self.plan, find_offerings(self.plan, zones, self._lookup))
         self.subnets = {name: [own.subnets[zone] for zone in zones[name]] for name in zones}
         self.ready += [step for zone in own.base_zones for step in own.egress[zone]]
@@ -168,6 +194,19 @@ class EksCluster(Cluster):
         )
         # CoreDNS never turns healthy without a node to run on.
         self.ready = [system_pool, self._addon("coredns", [system_pool]), *self._admins()]
+        # EKS's own allow list is for the public endpoint alone.
+        self.ready += [
+            aws.vpc.SecurityGroupIngressRule(
+                f"{self.prefix}-api-{digest(cidr)}",
+                security_group_id=self.late["clusterSecurityGroup"],
+                cidr_ipv4=cidr,
+                ip_protocol="tcp",
+                from_port=443,
+                to_port=443,
+                opts=self.child(),
+            )
+            for cidr in (spec.api_allow_list if spec.private else ())
+        ]
 
     def _addon(self, addon: str, after: list[pulumi.Resource]) -> pulumi.Resource:
         # EKS never updates an add-on, and these two must keep up with Kubernetes.

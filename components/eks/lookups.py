@@ -19,7 +19,9 @@ def find_network(
         in_vpc = ec2.get_subnets(filters=[{"name": "vpc-id", "values": [vpc_id or ""]}], opts=opts)
         subnet_ids = in_vpc.ids
     by_id = {}
-    for id_ in sorted({*subnet_ids, *(id_ for pool in plan.pools for id_ in pool.spec.subnets)}):
+    for id_ in sorted(
+        {*subnet_ids, *(id_ for pool in plan.created_pools for id_ in pool.spec.subnets)}
+    ):
         found = ec2.get_subnet(id=id_, opts=opts)
         zone = (found.availability_zone, found.availability_zone_id)
         by_id[id_] = account.Subnet(id_, *zone, found.vpc_id, found.map_public_ip_on_launch)

@@ -49,7 +49,7 @@ class EksNetwork(Component):
         table, route = self._route_table("private", nat_gateway_id=nat.id)
         self.subnets, self.egress = {}, {}
         for zone in sorted(
-            {*self.base_zones, *(z for pool in plan.pools for z in pool.spec.zones)}
+            {*self.base_zones, *(z for pool in plan.created_pools for z in pool.spec.zones)}
         ):
             cidr = f"10.0.{32 * _index(zone)}.0/19"
             self.subnets[zone], routed = self._subnet("private", zone, cidr, "internal-elb", table)

@@ -6,14 +6,14 @@ import pulumi
 import pulumi_aws as aws
 from pulumi_aws import ec2, eks
 
-from gpufleet.components.common import Component, send
+from gpufleet.components.common import Pool, known_after, send
 from gpufleet.plan.model import PoolPlan
 
 from .cluster import EksCluster
 from .identity import tags_of
 
 
-class EksGpuPool(Component):
+class EksGpuPool(Pool):
     """A managed node group of GPU machines, with its launch template."""
 
     node_group: eks.NodeGroup
@@ -55,6 +55,7 @@ class EksGpuPool(Component):
             cluster.late | own,
             self.child(self._ready, delete_before_replace=True),
         )
+        self.plan, self.name = pool, known_after(self.node_group, pool.name)
         self.register_outputs({})
 
     def _placement_group(self) -> pulumi.Output[str]:

@@ -1,6 +1,8 @@
 """A GKE cluster with its CPU pool, or the user's own."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
 
 import pulumi
 import pulumi_gcp as gcp
@@ -9,15 +11,21 @@ from pulumi_gcp import container
 from gpufleet.catalog.names import SYSTEM_POOL
 from gpufleet.clouds.gke.account import ExistingCluster
 from gpufleet.clouds.gke.inputs import node_account_name
+from gpufleet.clouds.gke.private_nodes import NodePrivacy
 from gpufleet.components.common import (
     Cluster,
     check,
     check_overrides,
     exec_kubeconfig,
+    is_not_found,
     known_after,
+    report,
     send,
 )
+from gpufleet.merging import overridden
+from gpufleet.plan.cloud import ControlPlane
 from gpufleet.plan.model import Plan
+from gpufleet.problems import warning
 
 from .networks import GkeNetwork
 
@@ -70,14 +78,12 @@ class GkeCluster(Cluster):
     def _connect(
         self,
         endpoint: pulumi.Output[str],
+        endpoints: pulumi.Output[Any],
         certificate: pulumi.Output[str],
         zones: pulumi.Output[Sequence[str]],
     ) -> None:
-        self.kubeconfig = pulumi.Output.all(self.name, endpoint, certificate).apply(
-            lambda found: exec_kubeconfig(
-                found[0], f"https://{found[1]}", found[2], ["gke-gcloud-auth-plugin"]
-            )
-        )
+        parts = pulumi.Output.all(self.name, endpoint, endpoints, certificate)
+        self.kubeconfig = parts.apply(lambda found: _kubeconfig(*found))
         # A zonal cluster does not list its own zone.
         own_zone = [self.plan.location] if self.plan.location != self.plan.region else []
         self.late["clusterName"] = self.name
@@ -96,9 +102,10 @@ class GkeCluster(Cluster):
                 is_dual_stack="IPV4_IPV6" in stacks,
             )
             check(self.plan, facts)
+            check(self.plan, ControlPlane(facts.version))
             return cluster
 
-        cluster = container.get_cluster_output(
+        cluster = self._found = container.get_cluster_output(
             name=name, location=self.plan.location, opts=pulumi.InvokeOptions(parent=self)
         ).apply(checked)
         self.name, self.id, self.version = cluster.name, cluster.id, cluster.master_version
@@ -110,7 +117,42 @@ class GkeCluster(Cluster):
             )
         )
         certificate = cluster.master_auths[0].cluster_ca_certificate
-        self._connect(cluster.endpoint, certificate, cluster.node_locations)
+        endpoints = cluster.control_plane_endpoints_configs
+        self._connect(cluster.endpoint, endpoints, certificate, cluster.node_locations)
+
+    @cached_property
+    def privacy(self) -> pulumi.Output[NodePrivacy]:
+        """Whether the cluster's nodes are private, and those of each pool that it has."""
+        plan = self.plan
+
+        def judged(cluster: container.GetClusterResult | None) -> NodePrivacy:
+            path = "privateClusterConfig.enablePrivateNodes"
+            is_private = bool(overridden(plan.spec.cluster.overrides, path, True))
+            if cluster and not plan.creates_cluster:
+                is_private = _any_private(cluster.private_cluster_configs)
+            pools = (cluster and cluster.node_pools) or ()
+            facts = NodePrivacy(
+                is_private, {pool.name: _any_private(pool.network_configs) for pool in pools}
+            )
+            check(plan, facts)
+            return facts
+
+        if not plan.creates_cluster:
+            return self._found.apply(judged)
+        try:
+            found = container.get_cluster(
+                name=plan.cluster_name,
+                location=plan.location,
+                opts=pulumi.InvokeOptions(parent=self),
+            )
+        except Exception as error:  # the provider has no other way to say that it is absent
+            if not is_not_found(error):
+                cause = "could not be read, so its fabric pools keep the provider's public nodes."
+                report([warning("cluster.name", cause, "Allow container.clusters.get.")])
+                return pulumi.Output.from_input(None).apply(lambda _: NodePrivacy(False, {}))
+            found = None
+        # Pulumi would turn a tuple that is passed in directly into a list.
+        return pulumi.Output.from_input(None).apply(lambda _: judged(found))
 
     def _create(self) -> None:
         plan, resources = self.plan, self.plan.platform.cluster_resources(self.plan)
@@ -129,7 +171,8 @@ class GkeCluster(Cluster):
         self.name, self.id = known_after(cluster, plan.cluster_name), cluster.id
         self.version, self.late["metadataMode"] = cluster.master_version, "GKE_METADATA"
         certificate = cluster.master_auth.cluster_ca_certificate
-        self._connect(cluster.endpoint, certificate, cluster.node_locations)
+        endpoints = cluster.control_plane_endpoints_config
+        self._connect(cluster.endpoint, endpoints, certificate, cluster.node_locations)
         system_pool = send(
             container.NodePool,
             container.NodePoolArgs,
@@ -139,3 +182,21 @@ class GkeCluster(Cluster):
             self.child(delete_before_replace=True),
         )
         self.ready = [system_pool]
+
+
+def _any_private(configs: Sequence[Any] | None) -> bool:
+    return any(config.enable_private_nodes for config in configs or ())
+
+
+def _kubeconfig(name: str, endpoint: str, endpoints: Any, certificate: str) -> str:
+    def part(block: Any, key: str) -> Any:
+        # A lookup has a list, under a plural name, wherever the resource has one block.
+        block = (block[0] if isinstance(block, list) and block else block) or {}
+        return block.get(key, block.get(f"{key}s"))
+
+    dns_name = part(part(endpoints, "dns_endpoint_config"), "endpoint")
+    if dns_name and part(part(endpoints, "ip_endpoints_config"), "enabled") is False:
+        endpoint = dns_name
+    # The DNS endpoint's certificate is a public one, which the cluster's authority would reject.
+    authority = None if endpoint == dns_name else certificate
+    return exec_kubeconfig(name, f"https://{endpoint}", authority, ["gke-gcloud-auth-plugin"])

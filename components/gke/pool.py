@@ -3,14 +3,14 @@
 import pulumi
 from pulumi_gcp import container
 
-from gpufleet.components.common import Component, send
+from gpufleet.components.common import Pool, known_after, send
 from gpufleet.plan.model import PoolPlan
 
 from .cluster import GkeCluster
 from .networks import TcpxoNetworks
 
 
-class GkeGpuPool(Component):
+class GkeGpuPool(Pool):
     """A NodePool of GPU machines."""
 
     node_pool: container.NodePool
@@ -25,6 +25,7 @@ class GkeGpuPool(Component):
     ) -> None:
         super().__init__("GkeGpuPool", name, opts)
         ready, late = list(cluster.ready), dict(cluster.late)
+        late["privateNodes"] = lambda: cluster.privacy.apply(lambda found: found.flag_for(pool))
         if pool.fabric_type == "tcpxo":
             if tcpxo is None:
                 raise ValueError(f"The tcpxo pool {pool.name} needs the cluster's TcpxoNetworks.")
@@ -38,4 +39,5 @@ class GkeGpuPool(Component):
             late,
             self.child(ready, delete_before_replace=True),
         )
+        self.plan, self.name = pool, known_after(self.node_pool, pool.name)
         self.register_outputs({})

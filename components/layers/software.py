@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import pulumi
 
-from gpufleet.components.common import Cluster, Component
+from gpufleet.components.common import Cluster, Component, Pool
 from gpufleet.plan.inputs import Group
 from gpufleet.plan.model import Plan
 from gpufleet.plan.software import addon_objects
@@ -37,6 +37,10 @@ class GpuSoftware(Component):
             "runtimeClass": self.operator.runtime_class,
             "clusterName": cluster.name if cluster else plan.cluster_name,
             "clusterVersion": cluster.version if cluster else plan.spec.cluster.version,
+            # What the protection markers are made from.
+            "cluster": cluster.name if cluster else plan.cluster_name,
+            **{pool.key: pool.name for pool in plan.pools},
+            **{pool.plan.key: pool.name for pool in pools if isinstance(pool, Pool)},
         }
         items = [item for part in addon_objects(plan).values() for item in part]
         groups = dict.fromkeys(item.group for item in items if item.group)

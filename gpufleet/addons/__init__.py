@@ -6,6 +6,7 @@ from gpufleet.addons.efa import Efa
 from gpufleet.addons.infiniband import InfiniBand
 from gpufleet.addons.kuartis import Kuartis
 from gpufleet.addons.monitoring import Monitoring
+from gpufleet.addons.protection import Protection
 from gpufleet.addons.queues import Queues
 from gpufleet.addons.roce import Roce
 from gpufleet.addons.tcpxo import Tcpxo
@@ -21,4 +22,5 @@ ADDONS: tuple[Addon, ...] = (
     Autoscaler(),
     Monitoring(),
     Queues(),
+    Protection(),
 )

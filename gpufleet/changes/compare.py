@@ -148,6 +148,10 @@ class _Comparer:
             kept=any(is_kept(sides[1], place) for place in changed),
             looked_up=any(is_looked_up(*sides, place) for place in changed),
         )
+        if was.created != now.created:
+            effect = Effect.REMOVED if was.created else Effect.ADDED
+            causes = dict.fromkeys(causes, effect)
+            return Change(name, effect, causes, values, {}, (side_effects.of_new_owner(was),))
         if effect == Effect.REPLACED:
             return Change(
                 name, effect, causes, values, {}, (*side_effects.of_replacement(was), *found)

@@ -19,6 +19,16 @@ def of_replacement(pool: PoolPlan) -> Iterator[SideEffect]:
     yield from of_removal(pool)
 
 
+def of_new_owner(was: PoolPlan) -> SideEffect:
+    if was.created:
+        return SideEffect(
+            "create: false would delete the nodes that gpufleet created, so the update is refused.",
+            loses_nodes=True,
+        )
+    text = "gpufleet creates new nodes. Those that the pool has now stay, and lose its software."
+    return SideEffect(text, is_caution=True)
+
+
 def of_inputs(kept: bool, looked_up: bool) -> list[SideEffect]:
     notes = {
         "The pool keeps the value of a setting that is merely removed.": kept,

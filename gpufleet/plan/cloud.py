@@ -58,6 +58,14 @@ class Limits(NamedTuple):
     # A pool's own version, and its pinned image where the cloud has such a thing.
     pool_version: Form = Form()
     node_image: Form | None = None
+    # A registry that nodes must be granted, where the cloud has such a thing.
+    registry: Form | None = None
+
+
+class ControlPlane(NamedTuple):
+    """What a lookup has found of a cluster that the stack does not create."""
+
+    version: str
 
 
 class Cloud(Addon):
@@ -83,6 +91,10 @@ class Cloud(Addon):
     # Whether the cloud runs the autoscaler itself, so that we cannot tell it much.
     runs_autoscaler = False
     effects: Mapping[Role, Effects] = {}
+    # What its provider calls a pool's version, its pinned image and its Secure Boot switch.
+    version_input = image_input = secure_boot_input = ""
+    # Whether it upgrades the control plane and the pools unasked, so `cluster.version` is a floor.
+    upgrades_itself = False
     billing = Billing()
 
     def spell_machine(self, name: str) -> str:
@@ -95,6 +107,13 @@ class Cloud(Addon):
     def takes_attached_gpus(self, machine: str) -> bool:
         """Whether the machine comes without GPUs, and the stack file says which to attach."""
         return False
+
+    def scaling_group(self, pool: PoolPlan) -> str | None:
+        """Returns a pattern for the name by which cluster-autoscaler knows the pool.
+
+        None where the cloud orders pools in a way of its own.
+        """
+        return None
 
     def operator_defaults(self, fleet: FleetSpec) -> Json:
         """Returns values of the GPU Operator's chart that the user may override."""

@@ -162,6 +162,8 @@ class PoolPlan:
     disk_gb: int | None = None
     fabric: Fabric | None = None
     layers: tuple[Layer, ...] = ()
+    # The Kubernetes version of its nodes, where the stack decides it.
+    version: str | None = None
     # What the cloud may start when `machine` is out of stock.
     fallbacks: tuple[Machine, ...] = ()
     # With uneven MIG slices: how much a node advertises of each resource besides `resource_name`.
@@ -172,6 +174,11 @@ class PoolPlan:
     @property
     def machines(self) -> tuple[Machine, ...]:
         return self.machine, *self.fallbacks
+
+    @property
+    def protect_option(self) -> bool | None:
+        """Pulumi's option. None leaves it to the parent."""
+        return self.protect or self.spec.protect
 
     @property
     def group(self) -> str | None:

@@ -38,7 +38,7 @@ def plan_pool(name: str, fleet: FleetSpec, cloud: Cloud) -> PoolPlan:
         machine=machine,
         size=_size(spec.nodes),
         driver=_driver(spec, machine, cloud),
-        protect=reserved if spec.protect is None else spec.protect,
+        protect=created and (reserved if spec.protect is None else spec.protect),
         created=created,
         taints=tuple(Taint(taint.key, taint.value, taint.effect) for taint in spec.taints),
         own_labels=labels | group,

@@ -58,3 +58,16 @@ def autoscaler_knows_resources(pool: PoolPlan, plan: Plan) -> Problems:
             # Flex-start takes no other minimum.
             "" if pool.capacity == "flex-start" else "Then use min: 1.",
         )
+
+
+@pool_rule(created=True)
+def autoscaler_sees_nodes_as_ready(pool: PoolPlan, plan: Plan) -> Problems:
+    cloud = plan.platform
+    scales = cloud.runs_autoscaler and any(each.size.autoscaled for each in plan.pools)
+    if scales and GPU not in (pool.resource_name, *pool.other_devices):
+        yield warning(
+            "sharing" if pool.sharing else "mig",
+            f"These nodes advertise {pool.resource_name} and no {GPU}, so {cloud.title}'s "
+            "autoscaler counts them as unready, and with many of them it stops.",
+            f"Share GPUs in a way that keeps the name {GPU}, or give every pool a fixed size.",
+        )

@@ -74,3 +74,13 @@ def tags_fit_cloud(plan: Plan) -> Problems:
     for key, value in plan.spec.tags.items():
         if not (limits.tag_key.fits(key) and limits.tag_value.fits(value)):
             yield Problem(f"tags.{key}", f"{plan.platform.title} takes {limits.tag_key.expected}.")
+
+
+@fleet_rule(reads=("registry.host",))
+def registry_id_has_an_effect(plan: Plan) -> Problems:
+    registry, form = plan.spec.registry, plan.platform.limits.registry
+    if registry.id and not (form and registry.host):
+        where = "without registry.host" if form else f"on {plan.platform.title}"
+        yield Problem("registry.id", f"has no effect {where}.", "Remove it.")
+    elif registry.id and form and not form.fits(registry.id):
+        yield Problem("registry.id", f"must be {form.expected}.")

@@ -6,7 +6,17 @@ from gpufleet.plan.model import Plan, PoolPlan
 from gpufleet.plan.rule import Problems, fleet_rule, pool_rule
 from gpufleet.problems import Problem, suggestion, warning
 
-_FOR_CREATED_NODES = ("machine", "zones", "subnets", "os", "diskGb", "protect", "nodes", "capacity")
+_FOR_CREATED_NODES = (
+    "zones",
+    "subnets",
+    "os",
+    "diskGb",
+    "protect",
+    "capacity",
+    "version",
+    "nodeImage",
+    "priority",
+)
 
 
 @fleet_rule(reads=("pools",))
@@ -30,22 +40,32 @@ def system_name_is_taken(pool: PoolPlan, plan: Plan) -> Problems:
         yield Problem("", "is the name of the cluster's CPU pool.", "Rename it.")
 
 
-@pool_rule()
+@pool_rule(reads=("create",))
 def pool_keys_fit_cloud(pool: PoolPlan, plan: Plan) -> Problems:
-    for key in pool.spec.given():
-        if pool.created and key in ("selector", "nodeNames"):
-            yield Problem(
-                key, "is for cloud: none. On a cloud gpufleet labels the pool.", "Remove it."
-            )
-        if not pool.created and key in _FOR_CREATED_NODES:
-            yield Problem(key, "has no effect: cloud: none creates no nodes.", "Remove it.")
-    if not pool.created and (pool.spec.overrides.node_pool or pool.spec.overrides.launch_template):
-        yield Problem("overrides", "takes only nvidiaDriver: cloud: none creates no nodes.")
+    given, overrides = pool.spec.given(), pool.spec.overrides
+    if pool.created:
+        for key in (key for key in given if key in ("selector", "nodeNames")):
+            cause = "is for nodes that gpufleet does not create. It labels its own."
+            yield Problem(key, cause, "Remove it, or add create: false.")
+        if not pool.spec.software:
+            cause = "can be false only with create: false."
+            yield Problem("software", cause, "Remove it.")
+        return
+    on_a_cloud = plan.platform.creates_nodes
+    reason = f"{'create: false' if on_a_cloud else plan.platform.title} creates no nodes"
+    for key in given:
+        is_for_a_cloud = key == "machine" or (key == "create" and pool.spec.create)
+        if key in _FOR_CREATED_NODES or (is_for_a_cloud and not on_a_cloud):
+            yield Problem(key, f"has no effect: {reason}.", "Remove it.")
+    if overrides.node_pool or overrides.launch_template:
+        yield Problem("overrides", f"takes only nvidiaDriver: {reason}.", "Remove the rest.")
 
 
-@pool_rule(created=True, reads=("gpu",))
+@pool_rule(reads=("gpu", "create"))
 def machine_is_known(pool: PoolPlan, plan: Plan) -> Problems:
     name, cloud = pool.machine.name, plan.platform
+    if not (pool.created or (name and cloud.creates_nodes)):
+        return
     if not name:
         yield Problem("machine", "is required.", "Name one of the cloud's GPU machine types.")
     elif not pool.machine.known and not cloud.takes_attached_gpus(name):

@@ -1,14 +1,17 @@
 """Labels, taints and selectors."""
 
+import json
 import re
 import shlex
 from collections import Counter
 from itertools import combinations
 
+from gpufleet.catalog.names import GPU
 from gpufleet.plan.model import Plan, PoolPlan
 from gpufleet.plan.rule import Problems, fleet_rule, pool_rule
 from gpufleet.problems import Problem, warning
 
+INSTANCE_TYPE_LABEL = "node.kubernetes.io/instance-type"
 # Labels that are ours or the operator's on every cloud: why, and what to do.
 _RESERVED = {
     "gpufleet/pool$": ("gpufleet sets it to the pool's name.", "Remove it."),
@@ -61,13 +64,15 @@ def selector_is_stable(pool: PoolPlan, plan: Plan) -> Problems:
             yield Problem(f"labels.{key}", "would take the nodes out of the pool's selector.")
 
 
-@pool_rule(created=False, reads=("nodeNames",))
+@pool_rule(created=False, reads=("nodeNames", "selector", "machine"))
 def several_pools_are_described(pool: PoolPlan, plan: Plan) -> Problems:
-    if len(plan.pools) > 1:
-        if not pool.selector:
-            yield Problem("selector", "is required with several pools, unless it has nodeNames.")
-        if not pool.machine.count:
-            yield Problem("gpu", "is required with several pools.", "Add gpu: {model, count}.")
+    if plan.platform.creates_nodes and not pool.selector:
+        fix = "Give labels that these nodes have, and no others."
+        yield Problem("selector", "is required with create: false.", fix)
+    elif len(plan.pools) > 1 and not pool.selector:
+        yield Problem("selector", "is required with several pools, unless it has nodeNames.")
+    if len(plan.pools) > 1 and not (pool.machine.count or pool.spec.machine):
+        yield Problem("gpu", "is required with several pools.", "Add gpu: {model, count}.")
 
 
 @fleet_rule()
@@ -84,11 +89,41 @@ def pools_are_disjoint(plan: Plan) -> Problems:
 
 
 @pool_rule(created=False)
+def selector_leaves_our_nodes(pool: PoolPlan, plan: Plan) -> Problems:
+    for ours in plan.created_pools if pool.spec.selector else ():
+        carried = ours.labels | {INSTANCE_TYPE_LABEL: ours.machine.name}
+        if pool.selector.items() <= carried.items():
+            fix = "Add a label that only these nodes have."
+            yield Problem("selector", f"also matches the nodes of {ours.name}.", fix)
+
+
+@pool_rule(created=False)
+def karpenter_counts_the_gpus(pool: PoolPlan, plan: Plan) -> Problems:
+    is_karpenters = any(key.startswith("karpenter.") for key in pool.selector)
+    if is_karpenters and (pool.sharing or pool.spec.mig):
+        yield warning(
+            "sharing" if pool.sharing else "mig",
+            f"Karpenter counts whole GPUs as {GPU}, while a node advertises "
+            f"{pool.per_node or 'more'} of {pool.resource_name}. It starts too many nodes, or none "
+            "for a resource that it does not know.",
+            "Tell it with a NodeOverlay, as docs/existing-cluster.md shows.",
+        )
+
+
+@pool_rule(created=False)
 def labels_need_a_hand(pool: PoolPlan, plan: Plan) -> Problems:
     if pool.labels and not pool.spec.node_names:
         selector = ",".join(f"{key}={value}" for key, value in pool.node_selector.items())
         labels = (f"{key}={value}" for key, value in pool.labels.items())
         command = shlex.join(["kubectl", "label", "nodes", "-l", selector, "--overwrite", *labels])
-        yield warning(
-            "nodeNames", "is absent, so gpufleet cannot label the nodes.", f"Run: {command}"
-        )
+        if plan.platform.creates_nodes:
+            yield Problem(
+                "create",
+                "is false, so gpufleet cannot label the nodes, and they need these labels.",
+                f"Add them to the node template. For the nodes that run now: {command}",
+                is_warning=True,
+                lines=tuple(f"{key}: {json.dumps(value)}" for key, value in pool.labels.items()),
+            )
+        else:
+            cause = "is absent, so gpufleet cannot label the nodes."
+            yield warning("nodeNames", cause, f"Run: {command}")

@@ -241,6 +241,11 @@ class RegistrySpec(Model):
     pull_secrets: Set[ObjectName] = Field(
         default=(), description="Secrets that you create in the namespaces of those pods."
     )
+    id: Word | None = Field(
+        default=None,
+        description="AKS: the resource ID of the mirror, if it is an Azure Container Registry. "
+        "The nodes may then pull from it.",
+    )
     all: bool = Field(default=False, description="The mirror also serves the charts' own images.")
 
 

@@ -1,5 +1,6 @@
 """Azure Kubernetes Service."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from gpufleet.clouds.aks import inputs
@@ -9,6 +10,7 @@ from gpufleet.clouds.aks.limits import LIMITS, SPOT_TAINT
 from gpufleet.clouds.aks.machines import MACHINES
 from gpufleet.clouds.managed import OPERATOR_TOOLKIT, ManagedCloud, image_toolkit
 from gpufleet.merging import Json
+from gpufleet.plan.addon import PoolEdit, SideEffect
 from gpufleet.plan.model import PoolPlan
 from gpufleet.spec.fleet import FleetSpec
 
@@ -21,6 +23,8 @@ class Aks(ManagedCloud):
     system_machine = "Standard_D4s_v5"
     one_driver_source = "the operator's toolkit would overwrite AKS's"
     runs_autoscaler = True
+    version_input, image_input = "orchestratorVersion", "creationData"
+    secure_boot_input = "securityProfile.enableSecureBoot"
     cluster_resources = staticmethod(inputs.cluster_resources)
     pool_resources = staticmethod(inputs.pool_resources)
 
@@ -31,7 +35,23 @@ class Aks(ManagedCloud):
         if pool.capacity == "spot":
             # AKS adds both by itself, and a pool that lacks them would drift.
             pool = pool.with_taints(SPOT_TAINT).with_labels({SPOT_TAINT.key: SPOT_TAINT.value})
-        return replace(pool, os="ubuntu")
+        is_azure_linux = pool.spec.os == "azurelinux" and pool.driver.source == "cloud"
+        pool = replace(pool, os="azurelinux" if is_azure_linux else "ubuntu")
+        return super().shape_pool(pool, fleet)
+
+    def scaling_group(self, pool: PoolPlan) -> str:
+        return f"^aks-{pool.name}-"
+
+    def pool_side_effects(self, edit: PoolEdit) -> Iterator[SideEffect]:
+        was, now = edit.was, edit.now
+        is_pinned = now.spec.node_image and now.spec.node_image == was.spec.node_image
+        if is_pinned and was.version != now.version:
+            yield SideEffect(
+                "The snapshot in nodeImage is of the old version, so this edit breaks the pin. "
+                "Name a snapshot of the new version too.",
+                is_caution=True,
+            )
+        yield from super().pool_side_effects(edit)
 
     def toolkit_values(self, by_operator: bool) -> Json:
         return OPERATOR_TOOLKIT if by_operator else image_toolkit("nvidia-container-runtime")

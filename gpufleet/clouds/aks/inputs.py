@@ -1,14 +1,42 @@
 """The inputs of an AKS cluster and of its pools."""
 
-from gpufleet.addons.autoscaler import RESOURCE_TAG
+from ipaddress import IPv4Address, IPv4Network
+
+from gpufleet.addons.autoscaler import RESOURCE_TAG, has_priorities
 from gpufleet.catalog.names import SYSTEM_POOL
 from gpufleet.clouds.aks.effects import CLUSTER, NODE_POOL
-from gpufleet.merging import digest, overlay
+from gpufleet.clouds.managed import Exclusion, with_overrides
+from gpufleet.merging import digest, overridden
 from gpufleet.plan.inputs import CloudResource, Late, Role
 from gpufleet.plan.model import Plan, PoolPlan
 
 # AKS's default, 10.0.0.0/16, overlaps the commonest virtual network.
 SERVICE_RANGE, DNS_ADDRESS = "172.20.0.0/16", "172.20.0.10"
+
+_MODE, _DATAPLANE, _POLICY = (
+    f"networkProfile.network{name}" for name in ("PluginMode", "Dataplane", "Policy")
+)
+_NETWORK_EXCLUSIONS = (
+    Exclusion("networkProfile.networkPlugin", ("kubenet", "none"), (_MODE, _DATAPLANE, _POLICY)),
+    Exclusion(_POLICY, ("calico", "azure"), (_DATAPLANE,)),
+    Exclusion(_DATAPLANE, ("azure",), (_POLICY,)),
+)
+
+
+def service_range(plan: Plan) -> IPv4Network | None:
+    """Returns the range of the cluster's Services, unless an override of it cannot be read."""
+    given = overridden(plan.spec.cluster.overrides, "networkProfile.serviceCidr", SERVICE_RANGE)
+    try:
+        return IPv4Network(str(given), strict=False)
+    except ValueError:
+        return None
+
+
+def _dns_address(plan: Plan) -> str:
+    services = service_range(plan)
+    if not services or IPv4Address(DNS_ADDRESS) in services:
+        return DNS_ADDRESS
+    return str(services.network_address + 10)
 
 
 def cluster_subnet(plan: Plan) -> str | None:
@@ -58,15 +86,19 @@ def cluster_resources(plan: Plan) -> dict[Role, CloudResource]:
             "networkDataplane": "cilium",
             "networkPolicy": "cilium",
             "serviceCidr": SERVICE_RANGE,
-            "dnsServiceIP": DNS_ADDRESS,
+            "dnsServiceIP": _dns_address(plan),
         },
-        "apiServerAccessProfile": {"authorizedIPRanges": list(spec.api_allow_list)},
+        "apiServerAccessProfile": {
+            "authorizedIPRanges": list(spec.api_allow_list),
+            "enablePrivateCluster": spec.private or None,
+        },
+        "autoScalerProfile": {"expander": "priority"} if has_priorities(plan) else None,
         # The default reimages every GPU node about once a week.
         "autoUpgradeProfile": {"nodeOSUpgradeChannel": "None"},
         "agentPoolProfiles": [system_pool],
         "tags": plan.tags or None,
     }
-    inputs = overlay(inputs, plan.secret("cluster", spec.overrides))
+    inputs = with_overrides(plan, "cluster", inputs, spec.overrides, *_NETWORK_EXCLUSIONS)
     return {"cluster": CloudResource(inputs, spec.protect, (), CLUSTER.create_only)}
 
 
@@ -87,9 +119,10 @@ def pool_resources(pool: PoolPlan, plan: Plan) -> dict[Role, CloudResource]:
         "mode": "User",
         "type": "VirtualMachineScaleSets",
         "vmSize": pool.machine.name,
-        "orchestratorVersion": plan.spec.cluster.version,
+        "orchestratorVersion": pool.version,
+        "creationData": {"sourceResourceId": image} if (image := pool.spec.node_image) else None,
         "osType": "Linux",
-        "osSKU": "Ubuntu",
+        "osSKU": "AzureLinux" if pool.os == "azurelinux" else "Ubuntu",
         "osDiskSizeGB": pool.disk_gb,
         "gpuProfile": {"driver": "Install" if pool.driver.source == "cloud" else "None"},
         "count": size.initial,
@@ -110,8 +143,12 @@ def pool_resources(pool: PoolPlan, plan: Plan) -> dict[Role, CloudResource]:
         "upgradeSettings": {"maxSurge": "0", "maxUnavailable": "1"} if pool.reserved else None,
         "tags": plan.tags | _autoscaler_tags(pool) or None,
     }
-    inputs = overlay(inputs, plan.secret("pools", pool.spec.overrides.node_pool))
-    return {"nodePool": CloudResource(inputs, pool.protect, tuple(ignored), NODE_POOL.create_only)}
+    inputs = with_overrides(plan, "pools", inputs, pool.spec.overrides.node_pool)
+    return {
+        "nodePool": CloudResource(
+            inputs, pool.protect_option, tuple(ignored), NODE_POOL.create_only
+        )
+    }
 
 
 def _autoscaler_tags(pool: PoolPlan) -> dict[str, str]:

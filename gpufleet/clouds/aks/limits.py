@@ -31,6 +31,15 @@ LIMITS = Limits(
     zone=Form(r"[1-9]", '"1"'),
     reserved_labels=r"(?!(.*\.)?(node|kubelet)\.kubernetes\.io/)(.*\.)?(kubernetes|k8s)\.io/"
     r"|kubernetes\.azure\.com/|(agentpool|accelerator|storageprofile|storagetier)$",
+    node_image=Form(
+        r"(?i)/subscriptions/.+/providers/Microsoft\.ContainerService/snapshots/[^/]+",
+        "the resource ID of a node pool snapshot, /subscriptions/...",
+    ),
+    pool_version=Form(r"1\.\d+(\.\d+)?", 'a version such as "1.35" or "1.35.2"'),
+    registry=Form(
+        r"(?i)/subscriptions/.+/providers/Microsoft\.ContainerRegistry/registries/[^/]+",
+        "the resource ID of a container registry, /subscriptions/...",
+    ),
     oldest_version=(1, 35),
     disk_gb=(30, 2048),
 )

@@ -1,8 +1,12 @@
 """What only AKS refuses."""
 
 import re
+from contextlib import suppress
+from ipaddress import IPv4Address
 
+from gpufleet.clouds.aks.inputs import service_range
 from gpufleet.clouds.aks.limits import LIMITS, MAX_NODES_PER_POOL, SPOT_TAINT
+from gpufleet.clouds.managed import private_cluster_problems
 from gpufleet.merging import overridden
 from gpufleet.plan.cloud import Form
 from gpufleet.plan.model import Plan, PoolPlan
@@ -63,3 +67,41 @@ def spot_pools_do_not_surge(pool: PoolPlan, plan: Plan) -> Problems:
             yield Problem(
                 f"overrides.nodePool.{path}", "AKS rejects it on a spot pool.", "Remove it."
             )
+
+
+@fleet_rule()
+def dns_address_is_in_service_range(plan: Plan) -> Problems:
+    path, services = "networkProfile.dnsServiceIP", service_range(plan)
+    with suppress(ValueError):  # the provider reports what is no address
+        address = IPv4Address(str(overridden(plan.spec.cluster.overrides, path)))
+        if services and address not in services:
+            cause = f"lies outside the Services' range, {services}."
+            yield Problem(f"cluster.overrides.{path}", cause, "Remove it.")
+
+
+@fleet_rule(reads=("cluster.network",))
+def private_aks_is_reachable(plan: Plan) -> Problems:
+    cluster = plan.spec.cluster
+    override = overridden(cluster.overrides, "apiServerAccessProfile.enablePrivateCluster")
+    if (cluster.private or override is True) and cluster.api_allow_list:
+        yield Problem("cluster.apiAllowList", "AKS takes none on a private cluster.", "Remove it.")
+    yield from private_cluster_problems(plan)
+
+
+@pool_rule()
+def infiniband_needs_ubuntu(pool: PoolPlan, plan: Plan) -> Problems:
+    if pool.os == "azurelinux" and pool.fabric:
+        cause = "gpufleet supports InfiniBand on Ubuntu only."
+        yield Problem("os", cause, "Remove it.")
+
+
+@fleet_rule(reads=("registry.id",))
+def nodes_may_pull_from_the_mirror(plan: Plan) -> Problems:
+    registry = plan.spec.registry
+    is_acr = re.match(r"(?i)[^/]+\.azurecr\.(io|cn|us)(/|$)", registry.host or "")
+    if is_acr and not (registry.id or registry.pull_secrets):
+        yield warning(
+            "registry.id",
+            "is absent, so the nodes can pull from this registry only if it is attached already.",
+            "Set it to the registry's resource ID, and gpufleet grants them AcrPull.",
+        )

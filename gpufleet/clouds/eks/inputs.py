@@ -7,11 +7,15 @@ from gpufleet.addons.efa import NODE_HUGE_PAGES
 from gpufleet.catalog.names import HUGE_PAGES, SYSTEM_POOL
 from gpufleet.clouds.eks.effects import NODE_POOL
 from gpufleet.clouds.eks.launch_template import launch_template
-from gpufleet.merging import Json, overlay
+from gpufleet.clouds.managed import Exclusion, with_overrides
+from gpufleet.merging import Json
 from gpufleet.plan.inputs import CloudResource, Late, Role
 from gpufleet.plan.model import Plan, PoolPlan
 
 CAPACITY_TYPES = {"spot": "SPOT", "capacity-block": "CAPACITY_BLOCK"}
+_BY_PERCENT = Exclusion(
+    "updateConfig.maxUnavailablePercentage", (), ("updateConfig.maxUnavailable",)
+)
 
 
 def _cluster_subnets(plan: Plan) -> Late:
@@ -39,8 +43,10 @@ def cluster_resources(plan: Plan) -> dict[Role, CloudResource]:
         "vpcConfig": {
             "subnetIds": _cluster_subnets(plan),
             "endpointPrivateAccess": True,
-            "endpointPublicAccess": True,
-            "publicAccessCidrs": list(spec.api_allow_list) or ["0.0.0.0/0"],
+            "endpointPublicAccess": not spec.private,
+            "publicAccessCidrs": None
+            if spec.private
+            else list(spec.api_allow_list) or ["0.0.0.0/0"],
         },
         # The deployer gets an entry like any admin's; EKS's own would clash with it.
         "accessConfig": {
@@ -60,7 +66,7 @@ def cluster_resources(plan: Plan) -> dict[Role, CloudResource]:
         "scalingConfig": {"minSize": size, "maxSize": size, "desiredSize": size},
     }
     looked_up = ("subnetIds",) if spec.network and not spec.network.subnets else ()
-    cluster = overlay(cluster, plan.secret("cluster", spec.overrides))
+    cluster = with_overrides(plan, "cluster", cluster, spec.overrides)
     return {
         "cluster": CloudResource(cluster, spec.protect),
         "systemPool": CloudResource(system_pool, None, looked_up, NODE_POOL.create_only),
@@ -70,11 +76,15 @@ def cluster_resources(plan: Plan) -> dict[Role, CloudResource]:
 def pool_resources(pool: PoolPlan, plan: Plan) -> dict[Role, CloudResource]:
     size, spec = pool.size, pool.spec
     inputs = _any_group(pool.name, plan) | {
+        "version": pool.version,
+        "releaseVersion": spec.node_image,
         "subnetIds": list(spec.subnets)
         or Late("poolSubnets", (_cluster_subnets(plan), spec.zones)),
         "amiType": f"AL2023_{'ARM_64' if pool.machine.arch == 'arm64' else 'x86_64'}_NVIDIA",
         # A Capacity Block's machine is in the launch template.
-        "instanceTypes": None if pool.capacity == "capacity-block" else [pool.machine.name],
+        "instanceTypes": None
+        if pool.capacity == "capacity-block"
+        else [machine.name for machine in pool.machines],
         "capacityType": CAPACITY_TYPES.get(pool.capacity, "ON_DEMAND"),
         "launchTemplate": {"id": Late("templateId"), "version": Late("templateVersion")},
         "scalingConfig": {
@@ -94,7 +104,7 @@ def pool_resources(pool: PoolPlan, plan: Plan) -> dict[Role, CloudResource]:
         ],
         "tags": plan.tags | _autoscaler_tags(pool),
     }
-    inputs = overlay(inputs, plan.secret("pools", spec.overrides.node_pool))
+    inputs = with_overrides(plan, "pools", inputs, spec.overrides.node_pool, _BY_PERCENT)
 
     ignored = ["scalingConfig.desiredSize"] if size.autoscaled else []
     if not (plan.creates_network or spec.zones or spec.subnets):
@@ -102,7 +112,9 @@ def pool_resources(pool: PoolPlan, plan: Plan) -> dict[Role, CloudResource]:
         ignored.append("subnetIds")
     return {
         "launchTemplate": CloudResource(launch_template(pool, plan)),
-        "nodePool": CloudResource(inputs, pool.protect, tuple(ignored), NODE_POOL.create_only),
+        "nodePool": CloudResource(
+            inputs, pool.protect_option, tuple(ignored), NODE_POOL.create_only
+        ),
     }
 
 

@@ -1,32 +1,13 @@
 """The inputs of a pool's launch template."""
 
-import base64
-
+from gpufleet.clouds.eks.user_data import user_data
 from gpufleet.merging import Json, as_list, normalize_key, overlay, overridden
 from gpufleet.plan.inputs import Late
 from gpufleet.plan.model import Plan, PoolPlan
 
 ROOT_DISK = "/dev/xvda"
-# EKS merges this with its own bootstrap. Local NVMe, where there is any, then holds images and
-# ephemeral storage.
-USER_DATA = """\
-MIME-Version: 1.0
-Content-Type: multipart/mixed; boundary="gpufleet"
-
---gpufleet
-Content-Type: application/node.eks.aws
-
-apiVersion: node.eks.aws/v1alpha1
-kind: NodeConfig
-spec:
-  instance:
-    localStorage:
-      strategy: RAID0
-
---gpufleet--
-"""
 # The overrides that are added to ours, and do not take their place.
-_ADDED = ("vpcsecuritygroupids", "blockdevicemappings")
+_ADDED = ("vpcsecuritygroupids", "blockdevicemappings", "networkinterfaces", "userdata")
 
 
 def launch_template(pool: PoolPlan, plan: Plan) -> Json:
@@ -34,7 +15,14 @@ def launch_template(pool: PoolPlan, plan: Plan) -> Json:
     # Any group in the template stops EKS from adding the cluster's, so we add it.
     theirs = as_list(overridden(given, "vpcSecurityGroupIds", []))
     groups = [Late("clusterSecurityGroup"), *(plan.secret("pools", group) for group in theirs)]
-    reservation = {"capacityReservationId": plan.secret("pools", pool.spec.capacity.id)}
+    is_group = (pool.spec.capacity.id or "").startswith("arn:")
+    target = "capacityReservationResourceGroupArn" if is_group else "capacityReservationId"
+    reservation = {target: plan.secret("pools", pool.spec.capacity.id)}
+    interfaces = _efa_interfaces(pool, [*groups, Late("efaSecurityGroup")]) or [
+        _with_groups(interface, groups, plan)
+        for interface in as_list(overridden(given, "networkInterfaces", []))
+    ]
+    script = overridden(given, "userData")
     placement = pool.fabric and pool.fabric.placement
     inputs = {
         "instanceType": pool.machine.name if is_block else None,
@@ -42,15 +30,16 @@ def launch_template(pool: PoolPlan, plan: Plan) -> Json:
         "capacityReservationSpecification": {"capacityReservationTarget": reservation}
         if pool.reserved
         else None,
-        "vpcSecurityGroupIds": None if pool.fabric else groups,
-        "networkInterfaces": _efa_interfaces(pool, [*groups, Late("efaSecurityGroup")]),
+        # EC2 takes the groups here or on the interfaces, and not in both places.
+        "vpcSecurityGroupIds": None if interfaces else groups,
+        "networkInterfaces": interfaces or None,
         "placement": {"groupName": Late("placementGroup") if placement is True else placement}
         if placement
         else None,
         "blockDeviceMappings": _disks(pool, plan),
         # One hop keeps pods away from the node's role.
         "metadataOptions": {"httpTokens": "required", "httpPutResponseHopLimit": 1},
-        "userData": base64.b64encode(USER_DATA.encode()).decode(),
+        "userData": plan.secret("pools", user_data(script)) if script else user_data(None),
         "tagSpecifications": [
             {"resourceType": kind, "tags": plan.tags}
             for kind in ("instance", "volume")
@@ -61,6 +50,15 @@ def launch_template(pool: PoolPlan, plan: Plan) -> Json:
     }
     others = {key: value for key, value in given.items() if normalize_key(key) not in _ADDED}
     return overlay(inputs, plan.secret("pools", others))
+
+
+def _with_groups(interface: object, groups: list[object], plan: Plan) -> object:
+    if not isinstance(interface, dict):
+        return interface  # the check against the provider's types reports it
+    theirs = as_list(overridden(interface, "securityGroups", []))
+    ours = {"securityGroups": [*groups, *(plan.secret("pools", group) for group in theirs)]}
+    rest = {key: item for key, item in interface.items() if normalize_key(key) != "securitygroups"}
+    return overlay(ours, plan.secret("pools", rest))
 
 
 def given_disks(pool: PoolPlan) -> list[Json]:

@@ -3,6 +3,9 @@
 from gpufleet.clouds.managed import NEW_CLUSTER_KEYS
 from gpufleet.plan.cloud import Form, Limits
 
+ACCELERATOR_LABEL = "k8s.amazonaws.com/accelerator"
+# The date of the first image whose driver runs a G7.
+FIRST_G7_IMAGE = "20260917"
 MAX_TAINTS = 50
 MAX_KEY_LENGTH = 63
 ZONES_WITHOUT_EKS = ("use1-az3", "usw1-az2", "cac1-az3")
@@ -17,11 +20,17 @@ LIMITS = Limits(
     node_identity=Form(r"arn:[-\w]+:iam::\d+:role/.+", "an IAM role's ARN"),
     tag_key=Form(r"(?!aws:)[-\w .:/=+@]{1,128}", _TAGS),
     tag_value=Form(r"[-\w .:/=+@]{0,256}", _TAGS),
-    reservation=Form(r"cr-\w+", "a capacity reservation ID, cr-..."),
+    reservation=Form(
+        r"cr-\w+|arn:[-\w]+:resource-groups:[-\w]+:\d+:group/.+",
+        "a capacity reservation ID, cr-..., or the ARN of a group of them",
+    ),
     subnet=Form(r"subnet-[-\w]+", "a subnet ID, subnet-..."),
     zone=Form(r"{region}([a-z]|-[-a-z0-9]+)", "{region}a"),
     reserved_labels=r".*(kubernetes\.io|k8s\.io|eks\.amazonaws\.com)/",
     version_parts=2,
+    pool_version=Form(r"1\.\d+", 'a minor version, such as "1.35"'),
+    node_image=Form(r"1\.\d+\.\d+-\d{8}", "an image's release, such as 1.35.2-20260917"),
+    max_machines=20,
     oldest_version=(1, 35),
     disk_gb=(20, 65536),
 )

@@ -2,13 +2,24 @@
 
 import re
 
+from gpufleet.catalog.names import GPU
+from gpufleet.catalog.versions import numbers
 from gpufleet.clouds.eks.launch_template import ROOT_DISK, given_disks
-from gpufleet.clouds.eks.limits import LIMITS, MAX_KEY_LENGTH, MAX_TAINTS
+from gpufleet.clouds.eks.limits import (
+    ACCELERATOR_LABEL,
+    FIRST_G7_IMAGE,
+    LIMITS,
+    MAX_KEY_LENGTH,
+    MAX_TAINTS,
+)
+from gpufleet.clouds.eks.user_data import decoded
+from gpufleet.clouds.managed import private_cluster_problems
 from gpufleet.merging import overridden
 from gpufleet.plan.cloud import Form
 from gpufleet.plan.model import Plan, PoolPlan
 from gpufleet.plan.rule import Problems, fleet_rule, pool_rule
 from gpufleet.problems import Problem, warning
+from gpufleet.spec.fields import is_opaque
 
 
 @fleet_rule()
@@ -77,3 +88,56 @@ def disks_are_named_and_sized_once(pool: PoolPlan, plan: Plan) -> Problems:
             yield Problem(key, "has an entry without a deviceName.", "Give it one.")
         elif name == ROOT_DISK and overridden(disk, "ebs.volumeSize") is not None:
             yield Problem(key, f"sizes the root disk, {name}.", "Use diskGb.")
+
+
+@pool_rule(created=True)
+def user_data_is_encoded(pool: PoolPlan, plan: Plan) -> Problems:
+    given = overridden(pool.spec.overrides.launch_template, "userData")
+    is_text = isinstance(given, str) and given.startswith(("#", "MIME-", "Content-", "apiVersion"))
+    if is_text and not is_opaque(given) and decoded(given) is None:
+        fix = "Write what this prints: base64 -w0 FILE"
+        yield Problem("overrides.launchTemplate.userData", "must be in base64.", fix)
+
+
+@pool_rule(created=True)
+def accelerator_label_needs_gpus(pool: PoolPlan, plan: Plan) -> Problems:
+    if ACCELERATOR_LABEL in pool.spec.labels and GPU not in (pool.resource_name, *pool.advertised):
+        cause = f"makes the autoscaler wait for {GPU}, which these nodes never advertise."
+        yield warning(f"labels.{ACCELERATOR_LABEL}", cause, "Remove it.")
+
+
+@pool_rule(created=True)
+def pinned_image_fits_the_pool(pool: PoolPlan, plan: Plan) -> Problems:
+    image = str(pool.spec.node_image or overridden(pool.spec.overrides.node_pool, "releaseVersion"))
+    if not (match := re.fullmatch(r"(1\.\d+)\.\d+-(\d{8})", image)):
+        return
+    minor, date = match.groups()
+    if pool.spec.node_image and pool.version and numbers(pool.version)[:2] != numbers(minor):
+        fix = f'Name an image of {pool.version}, or hold the pool with version: "{minor}".'
+        yield Problem("nodeImage", f"is for Kubernetes {minor}, not {pool.version}.", fix)
+    if date < FIRST_G7_IMAGE and any(each.name.startswith("g7.") for each in pool.machines):
+        fix = f"Name a release of {FIRST_G7_IMAGE} or later."
+        yield warning("nodeImage", f"{image} has no driver for a G7.", fix)
+
+
+@pool_rule(created=True)
+def held_pool_cannot_be_made_anew(pool: PoolPlan, plan: Plan) -> Problems:
+    held, cluster = pool.spec.version, plan.spec.cluster.version
+    if held and cluster and plan.creates_cluster and numbers(held) < numbers(cluster):
+        yield warning(
+            "version",
+            f"holds a pool that exists, but EKS creates a node group only at {cluster}.",
+            "Raise it before you add or replace this pool, and before the next cluster upgrade.",
+        )
+
+
+@fleet_rule(reads=("cluster.network", "cluster.apiAllowList"))
+def private_eks_is_reachable(plan: Plan) -> Problems:
+    cluster = plan.spec.cluster
+    yield from private_cluster_problems(plan)
+    if cluster.private and cluster.network and not cluster.api_allow_list:
+        yield warning(
+            "cluster.apiAllowList",
+            "is absent, so only the cluster's own security group can reach the private endpoint.",
+            "List the private range that Pulumi runs in.",
+        )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gpufleet.catalog.names import GKE_DRIVER_DIR
-from gpufleet.clouds.gke import inputs, software
+from gpufleet.clouds.gke import inputs, priorities, software
 from gpufleet.clouds.gke.billing import BILLING
 from gpufleet.clouds.gke.effects import EFFECTS
 from gpufleet.clouds.gke.limits import LIMITS
@@ -12,10 +12,11 @@ from gpufleet.clouds.gke.machines import MACHINES
 from gpufleet.clouds.managed import OPERATOR_TOOLKIT, ManagedCloud
 from gpufleet.merging import Json, merge
 from gpufleet.plan.addon import PoolEdit, SideEffect
-from gpufleet.plan.model import PoolPlan, Taint
+from gpufleet.plan.model import Plan, PoolPlan, Taint
 from gpufleet.spec.fleet import FleetSpec
 
 ARM_TAINT = Taint("kubernetes.io/arch", "arm64", "NoSchedule")
+QUEUED_TAINT = Taint("cloud.google.com/gke-queued", "true", "NoSchedule")
 # So that a node has one device plugin, the operator's.
 NO_PLUGIN_LABEL = "gke-no-default-nvidia-gpu-device-plugin"
 
@@ -27,7 +28,9 @@ class Gke(ManagedCloud):
     location_keys, project_key = ("gcp:region", "gcp:zone"), "gcp:project"
     system_machine = "e2-standard-4"
     one_driver_source = "the operator looks for the driver in one directory"
-    runs_autoscaler, resends_size = True, False
+    runs_autoscaler, resends_size, upgrades_itself = True, False, True
+    version_input = "version"
+    secure_boot_input = "nodeConfig.shieldedInstanceConfig.enableSecureBoot"
     cluster_resources = staticmethod(inputs.cluster_resources)
     pool_resources = staticmethod(inputs.pool_resources)
     layers = staticmethod(software.layers)
@@ -45,8 +48,12 @@ class Gke(ManagedCloud):
             size = replace(size, initial=0 if pool.capacity == "flex-start" else even)
         if pool.machine.arch == "arm64":
             pool = pool.with_taints(ARM_TAINT)
-        pool = pool.with_labels({NO_PLUGIN_LABEL: "true"})
-        return replace(pool, size=size, os="cos" if pool.driver.source == "cloud" else "ubuntu")
+        if inputs.is_queued(pool):
+            pool = pool.with_taints(QUEUED_TAINT)
+        if pool.has_software:
+            pool = pool.with_labels({NO_PLUGIN_LABEL: "true"})
+        pool = replace(pool, size=size, os="cos" if pool.driver.source == "cloud" else "ubuntu")
+        return super().shape_pool(priorities.in_compute_class(pool, fleet), fleet)
 
     def toolkit_values(self, by_operator: bool) -> Json:
         on_cos = {
@@ -65,6 +72,20 @@ class Gke(ManagedCloud):
             if has < had:
                 text = f"Each zone goes from {had} nodes to {has}, so running nodes are deleted."
                 yield SideEffect(text, loses_nodes=True)
+        if now.spec.version and not was.spec.version:
+            yield SideEffect(
+                "The provider may send the hold only when it creates a pool. Afterwards see "
+                "whether the pool has a maintenancePolicy (gcloud container node-pools describe). "
+                "If not, give the cluster a maintenance exclusion for its nodes.",
+                is_caution=True,
+            )
+        yield from super().pool_side_effects(edit)
+
+    def side_effects(self, old: Plan, new: Plan) -> Iterator[SideEffect]:
+        yield from super().side_effects(old, new)
+        if old.spec.cluster.private and "private" not in new.spec.cluster.given():
+            text = "The cluster stays private. To open it, write cluster.private: false."
+            yield SideEffect(text, is_caution=True)
 
 
 CLOUD = Gke()

@@ -2,13 +2,32 @@
 
 from gpufleet.catalog.names import GKE_NETWORK_PROFILE_LABEL, SYSTEM_POOL
 from gpufleet.clouds.gke.effects import NODE_POOL
-from gpufleet.merging import Json, digest, overlay
+from gpufleet.clouds.managed import Exclusion, with_overrides
+from gpufleet.merging import Json, digest, overlay, overridden
 from gpufleet.plan.inputs import CloudResource, Late, Role
 from gpufleet.plan.model import Plan, PoolPlan
 
 # The service account's roles are what limits a node.
 NODE_SCOPES = ["https://www.googleapis.com/auth/cloud-platform"]
 RESERVATION_KEY = "compute.googleapis.com/reservation-name"
+# GKE then leaves the pool alone until the support of its minor version ends.
+_HOLD = [{"exclusionUntilEndOfSupports": [{"enabled": True}]}]
+_WITHOUT_SURGE = Exclusion(
+    "upgradeSettings.strategy",
+    ("blue_green", "short_lived"),
+    ("upgradeSettings.maxSurge", "upgradeSettings.maxUnavailable"),
+)
+
+
+def is_queued(pool: PoolPlan) -> bool:
+    """Whether the pool gets its nodes through ProvisioningRequests only."""
+    return overridden(pool.spec.overrides.node_pool, "queuedProvisioning.enabled") is True
+
+
+def needs_private_flag(pool: PoolPlan) -> bool:
+    """Whether the provider would ask for public nodes, as it does with any networkConfig."""
+    given = overridden(pool.spec.overrides.node_pool, "networkConfig")
+    return bool(pool.fabric or given) and overridden(given, "enablePrivateNodes") is None
 
 
 def node_account_name(cluster_name: str, location: str) -> str:
@@ -53,7 +72,16 @@ def cluster_resources(plan: Plan) -> dict[Role, CloudResource]:
         "masterAuthorizedNetworksConfig": {
             "cidrBlocks": [{"cidrBlock": cidr} for cidr in spec.api_allow_list or ["0.0.0.0/0"]],
             "gcpPublicCidrsAccessEnabled": not spec.api_allow_list,
-        },
+        }
+        if not spec.private
+        else None,
+        # The provider keeps what is merely left out, so a written false is sent too.
+        "controlPlaneEndpointsConfig": {
+            "dnsEndpointConfig": {"allowExternalTraffic": spec.private},
+            "ipEndpointsConfig": {"enabled": not spec.private},
+        }
+        if "private" in spec.given()
+        else None,
         "workloadIdentityConfig": {"workloadPool": f"{plan.project}.svc.id.goog"},
         "removeDefaultNodePool": True,
         "initialNodeCount": 1,
@@ -72,7 +100,7 @@ def cluster_resources(plan: Plan) -> dict[Role, CloudResource]:
         "nodeCount": Late("zones", total, lambda zones: total // len(spread(zones))),
         "nodeConfig": {"machineType": plan.system_machine},
     }
-    cluster = overlay(cluster, plan.secret("cluster", spec.overrides))
+    cluster = with_overrides(plan, "cluster", cluster, spec.overrides)
     system_pool = overlay(_any_pool(SYSTEM_POOL, plan), system_pool)
     return {
         # nodeConfig describes the default pool, which is gone once the cluster is up.
@@ -90,6 +118,9 @@ def pool_resources(pool: PoolPlan, plan: Plan) -> dict[Role, CloudResource]:
         # Scarce capacity is taken in whichever zone has it.
         "locationPolicy": "BALANCED" if pool.capacity == "on-demand" else "ANY",
     }
+    network = dict(_FABRIC_NETWORKS.get(pool.fabric_type, {}))
+    if needs_private_flag(pool):
+        network["enablePrivateNodes"] = Late("privateNodes")
     placement = pool.fabric and pool.fabric.placement
     policy = {"type": "COMPACT", "policyName": None if placement is True else placement}
     inputs = {
@@ -101,12 +132,15 @@ def pool_resources(pool: PoolPlan, plan: Plan) -> dict[Role, CloudResource]:
         "management": {"autoRepair": pool.capacity != "flex-start"},
         # A full reservation has no machine to surge into.
         "upgradeSettings": {"maxSurge": 0, "maxUnavailable": 1} if pool.reserved else None,
-        "networkConfig": _FABRIC_NETWORKS.get(pool.fabric_type),
+        "version": pool.spec.version,
+        "maintenancePolicies": _HOLD if pool.spec.version else None,
+        "nodeDrainConfigs": [{"respectPdbDuringNodePoolDeletion": True}],
+        "networkConfig": network or None,
         "placementPolicy": policy if placement else None,
         "nodeConfig": _node_config(pool, plan),
     }
     inputs = overlay(_any_pool(pool.name, plan), inputs)
-    inputs = overlay(inputs, plan.secret("pools", pool.spec.overrides.node_pool))
+    inputs = with_overrides(plan, "pools", inputs, pool.spec.overrides.node_pool, _WITHOUT_SURGE)
 
     # A resize by hand can alter it, and a change to it replaces the pool.
     ignored = ["initialNodeCount"] if size.autoscaled else []
@@ -114,7 +148,7 @@ def pool_resources(pool: PoolPlan, plan: Plan) -> dict[Role, CloudResource]:
         ignored.append(f'nodeConfig.labels["{GKE_NETWORK_PROFILE_LABEL}"]')  # GKE adds it
     # A fabric's networks and placement belong to one zone.
     replacing = (*NODE_POOL.create_only, *(["nodeLocations"] if pool.fabric else []))
-    return {"nodePool": CloudResource(inputs, pool.protect, tuple(ignored), replacing)}
+    return {"nodePool": CloudResource(inputs, pool.protect_option, tuple(ignored), replacing)}
 
 
 _FABRIC_NETWORKS: dict[str | None, Json] = {

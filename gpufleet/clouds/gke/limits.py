@@ -28,5 +28,8 @@ LIMITS = Limits(
     "(gke-(nodepool|accelerator|gpu.*|spot|flex-start|preemptible|provisioning|os-distribution)"
     "|machine-family)$",
     version_parts=4,
+    # The provider sees a shorter one as a change in every preview.
+    pool_version=Form(r"1\.\d+\.\d+-gke\.\d+", "a full version, such as 1.34.1-gke.2037000"),
+    max_version_lag=2,
     disk_gb=(10, 65536),
 )

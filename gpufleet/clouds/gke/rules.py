@@ -5,7 +5,7 @@ import re
 from gpufleet.catalog.gpus import GPUS
 from gpufleet.catalog.names import GPU
 from gpufleet.catalog.versions import numbers
-from gpufleet.clouds.gke.inputs import node_account_name
+from gpufleet.clouds.gke.inputs import is_queued, node_account_name
 from gpufleet.clouds.gke.limits import MAX_COMPACT_A3_NODES, MAX_LABEL_CHARACTERS
 from gpufleet.clouds.gke.machines import N1_GPUS
 from gpufleet.merging import overridden
@@ -125,8 +125,8 @@ def overrides_keep_the_fabric(pool: PoolPlan, plan: Plan) -> Problems:
 
 
 def version_problems(plan: Plan, version: str) -> Problems:
-    have = numbers(version)
     for pool in plan.pools:
+        have = numbers(pool.version or version)
         if pool.fabric_type == "roce":
             floor = "1.34.1-gke.2037000"
         elif pool.fabric and pool.fabric.cuda_major == 13:
@@ -137,10 +137,67 @@ def version_problems(plan: Plan, version: str) -> Problems:
             continue
         # A bare minor version means its newest patch.
         if have < numbers(floor)[: len(have)]:
-            cause = f"needs GKE {floor} or later, and cluster.version is {version}."
+            key = "its version" if pool.version else "cluster.version"
+            cause = f"needs GKE {floor} or later, and {key} is {pool.version or version}."
             yield Problem(f"{pool.key}.fabric", cause, "Upgrade it.")
 
 
 @fleet_rule()
 def gke_is_new_enough(plan: Plan) -> Problems:
     yield from version_problems(plan, plan.spec.cluster.version or "")
+
+
+@pool_rule(created=True)
+def only_n1_takes_attached_gpus(pool: PoolPlan, plan: Plan) -> Problems:
+    family = pool.machine.name.partition("-")[0]
+    if pool.spec.gpu and family != "n1" and re.match(r"[cehmntxz]\d", family):
+        fix = "Use an n1- machine, or one that comes with GPUs."
+        yield Problem("machine", f"{family.upper()} machines take no GPU.", fix)
+
+
+@fleet_rule()
+def tcpxo_and_roce_stay_apart(plan: Plan) -> Problems:
+    for pool in plan.with_fabric("roce")[:1] if plan.with_fabric("tcpxo") else ():
+        yield warning(
+            f"{pool.key}.fabric",
+            "Google does not support RoCE's DRANET and TCPXO's Device networks in one cluster, as "
+            "both manage the same kind of NIC.",
+            "Move one of the two pools to a stack of its own.",
+        )
+
+
+@pool_rule(created=False)
+def tcpxo_pools_are_ours(pool: PoolPlan, plan: Plan) -> Problems:
+    if pool.fabric_type == "tcpxo":
+        cause = "tcpxo is not supported with create: false, as its networks come with the pool."
+        yield Problem("fabric", cause, "Remove it.")
+
+
+@pool_rule(created=True)
+def queued_pool_is_not_compact(pool: PoolPlan, plan: Plan) -> Problems:
+    if is_queued(pool) and pool.fabric and pool.fabric.placement is True:
+        cause = "GKE has no compact placement with queued provisioning."
+        yield Problem("fabric.placement", cause, "Set it to false.")
+
+
+@pool_rule(created=True, reads=("version",))
+def training_pool_is_held(pool: PoolPlan, plan: Plan) -> Problems:
+    # A flex-start node lives for days at most.
+    if (pool.reserved or pool.fabric) and pool.capacity != "flex-start" and not pool.spec.version:
+        yield warning(
+            "version",
+            "is absent, so GKE may upgrade the pool at any hour, which restarts its nodes.",
+            "Set it to the pool's full version, such as 1.34.1-gke.2037000.",
+        )
+
+
+@fleet_rule()
+def gke_overrides_fit_the_cluster(plan: Plan) -> Problems:
+    cluster = plan.spec.cluster
+    for path, rejected in (("networkPolicy.enabled", True), ("networkingMode", "ROUTES")):
+        if overridden(cluster.overrides, path) == rejected:
+            cause = "cannot be used with Dataplane V2, which enforces NetworkPolicies by itself."
+            yield Problem(f"cluster.overrides.{path}", cause, "Remove it.")
+    if cluster.private and cluster.api_allow_list:
+        cause = "has no effect on a private GKE cluster, whose DNS endpoint is guarded by IAM."
+        yield Problem("cluster.apiAllowList", cause, "Remove it.")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from gpufleet.catalog.names import GKE_DRIVER_DIR
+from gpufleet.clouds.gke.priorities import compute_classes
 from gpufleet.plan.inputs import KubernetesObject, manifest
 from gpufleet.plan.model import Layer, Plan, PoolPlan
 from gpufleet.plan.objects import RBAC, cluster_role, own_layer
@@ -38,7 +39,8 @@ def operator_prerequisites(plan: Plan, namespace: KubernetesObject) -> Iterator[
 
 
 def objects(plan: Plan) -> Iterator[KubernetesObject]:
-    """Yields the admins' binding. Google's own roles would apply to every cluster of a project."""
+    yield from compute_classes(plan)
+    # Google's own roles would apply to every cluster of the project.
     if admins := plan.spec.cluster.admins:
         body = manifest(
             f"{RBAC}/v1",

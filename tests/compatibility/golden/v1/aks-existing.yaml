@@ -82,6 +82,8 @@ pulumi:providers:kubernetes::gpufleet:
   dependsOn: ['AgentPool::gpufleet-work']
 outputs:
   clusterName: theirs
+  createdPools: [work]
+  groups: {}
   kubeconfig: '[secret]'
   pools:
     work:

@@ -1,30 +1,30 @@
 AksCluster$azure-native:authorization:RoleAssignment::gpufleet-cluster-admin-00000000-0000-0000-0000-000000000000:
   inputs:
     principalId: 00000000-0000-0000-0000-000000000000
-    principalType: User
     roleDefinitionId: /subscriptions/00000000-0000-0000-0000-000000000000/providers/Microsoft.Authorization/roleDefinitions/b1ff04bb-8a4e-4dc4-8eb5-8693973ce19b
     scope: /subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/mine/providers/Microsoft.ContainerService/managedClusters/wide
+  options: {ignoreChanges: [principalType]}
   dependsOn: ['ManagedCluster::gpufleet']
 AksCluster$azure-native:authorization:RoleAssignment::gpufleet-cluster-admin-aaaaaaaa-bbbb-cccc-dddd-eeeeeeeeeeee:
   inputs:
     principalId: aaaaaaaa-bbbb-cccc-dddd-eeeeeeeeeeee
-    principalType: User
     roleDefinitionId: /subscriptions/00000000-0000-0000-0000-000000000000/providers/Microsoft.Authorization/roleDefinitions/b1ff04bb-8a4e-4dc4-8eb5-8693973ce19b
     scope: /subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/mine/providers/Microsoft.ContainerService/managedClusters/wide
+  options: {ignoreChanges: [principalType]}
   dependsOn: ['ManagedCluster::gpufleet']
 AksCluster$azure-native:authorization:RoleAssignment::gpufleet-cluster-user-00000000-0000-0000-0000-000000000000:
   inputs:
     principalId: 00000000-0000-0000-0000-000000000000
-    principalType: User
     roleDefinitionId: /subscriptions/00000000-0000-0000-0000-000000000000/providers/Microsoft.Authorization/roleDefinitions/4abbcc35-e782-43d8-92c5-2d3f1bd2253f
     scope: /subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/mine/providers/Microsoft.ContainerService/managedClusters/wide
+  options: {ignoreChanges: [principalType]}
   dependsOn: ['ManagedCluster::gpufleet']
 AksCluster$azure-native:authorization:RoleAssignment::gpufleet-cluster-user-aaaaaaaa-bbbb-cccc-dddd-eeeeeeeeeeee:
   inputs:
     principalId: aaaaaaaa-bbbb-cccc-dddd-eeeeeeeeeeee
-    principalType: User
     roleDefinitionId: /subscriptions/00000000-0000-0000-0000-000000000000/providers/Microsoft.Authorization/roleDefinitions/4abbcc35-e782-43d8-92c5-2d3f1bd2253f
     scope: /subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/mine/providers/Microsoft.ContainerService/managedClusters/wide
+  options: {ignoreChanges: [principalType]}
   dependsOn: ['ManagedCluster::gpufleet']
 AksCluster$azure-native:authorization:RoleAssignment::gpufleet-contributor-456fe5e25d:
   inputs:
@@ -338,6 +338,28 @@ GpuSoftware$InfiniBand$kubernetes:nfd.k8s-sigs.io/v1alpha1:NodeFeatureRule::gpuf
 GpuSoftware$InfiniBand::gpufleet-infiniband:
   dependsOn: ['RoleAssignment::gpufleet-cluster-admin-00000000-0000-0000-0000-000000000000', 'RoleAssignment::gpufleet-cluster-admin-aaaaaaaa-bbbb-cccc-dddd-eeeeeeeeeeee', 'RoleAssignment::gpufleet-cluster-user-00000000-0000-0000-0000-000000000000',
     'RoleAssignment::gpufleet-cluster-user-aaaaaaaa-bbbb-cccc-dddd-eeeeeeeeeeee', 'ManagedCluster::gpufleet']
+GpuSoftware$kubernetes:core/v1:ConfigMap::gpufleet-protects-cluster:
+  inputs:
+    apiVersion: v1
+    data: {guards: wide}
+    immutable: true
+    kind: ConfigMap
+    metadata: {name: gpufleet-cluster, namespace: kube-system}
+  options: {protect: true}
+  provider: gpufleet
+  dependsOn: ['RoleAssignment::gpufleet-cluster-admin-00000000-0000-0000-0000-000000000000', 'RoleAssignment::gpufleet-cluster-admin-aaaaaaaa-bbbb-cccc-dddd-eeeeeeeeeeee', 'RoleAssignment::gpufleet-cluster-user-00000000-0000-0000-0000-000000000000',
+    'RoleAssignment::gpufleet-cluster-user-aaaaaaaa-bbbb-cccc-dddd-eeeeeeeeeeee', 'ManagedCluster::gpufleet']
+GpuSoftware$kubernetes:core/v1:ConfigMap::gpufleet-protects-pools.ib:
+  inputs:
+    apiVersion: v1
+    data: {guards: ib}
+    immutable: true
+    kind: ConfigMap
+    metadata: {name: gpufleet-pool-ib, namespace: kube-system}
+  options: {protect: true}
+  provider: gpufleet
+  dependsOn: ['RoleAssignment::gpufleet-cluster-admin-00000000-0000-0000-0000-000000000000', 'RoleAssignment::gpufleet-cluster-admin-aaaaaaaa-bbbb-cccc-dddd-eeeeeeeeeeee', 'RoleAssignment::gpufleet-cluster-user-00000000-0000-0000-0000-000000000000',
+    'RoleAssignment::gpufleet-cluster-user-aaaaaaaa-bbbb-cccc-dddd-eeeeeeeeeeee', 'ManagedCluster::gpufleet', 'AgentPool::gpufleet-ib']
 GpuSoftware$kubernetes:monitoring.coreos.com/v1:PrometheusRule::gpufleet-alerts:
   inputs:
     apiVersion: monitoring.coreos.com/v1
@@ -378,6 +400,8 @@ pulumi:providers:kubernetes::gpufleet:
     'RoleAssignment::gpufleet-cluster-user-aaaaaaaa-bbbb-cccc-dddd-eeeeeeeeeeee', 'ManagedCluster::gpufleet', 'AgentPool::gpufleet-ib', 'AgentPool::gpufleet-mig']
 outputs:
   clusterName: wide
+  createdPools: [ib, mig]
+  groups: {}
   kubeconfig: '[secret]'
   pools:
     ib:

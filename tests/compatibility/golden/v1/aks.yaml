@@ -1,16 +1,16 @@
 AksCluster$azure-native:authorization:RoleAssignment::gpufleet-cluster-admin-00000000-0000-0000-0000-000000000000:
   inputs:
     principalId: 00000000-0000-0000-0000-000000000000
-    principalType: User
     roleDefinitionId: /subscriptions/00000000-0000-0000-0000-000000000000/providers/Microsoft.Authorization/roleDefinitions/b1ff04bb-8a4e-4dc4-8eb5-8693973ce19b
     scope: /subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/ml-gpufleet/providers/Microsoft.ContainerService/managedClusters/ml
+  options: {ignoreChanges: [principalType]}
   dependsOn: ['ManagedCluster::gpufleet']
 AksCluster$azure-native:authorization:RoleAssignment::gpufleet-cluster-user-00000000-0000-0000-0000-000000000000:
   inputs:
     principalId: 00000000-0000-0000-0000-000000000000
-    principalType: User
     roleDefinitionId: /subscriptions/00000000-0000-0000-0000-000000000000/providers/Microsoft.Authorization/roleDefinitions/4abbcc35-e782-43d8-92c5-2d3f1bd2253f
     scope: /subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/ml-gpufleet/providers/Microsoft.ContainerService/managedClusters/ml
+  options: {ignoreChanges: [principalType]}
   dependsOn: ['ManagedCluster::gpufleet']
 AksCluster$azure-native:containerservice:ManagedCluster::gpufleet:
   inputs:
@@ -278,6 +278,27 @@ GpuSoftware$kubernetes:apps/v1:DaemonSet::gpufleet-nvidia-peermem-reloader-train
   provider: gpufleet
   dependsOn: ['RoleAssignment::gpufleet-cluster-admin-00000000-0000-0000-0000-000000000000', 'RoleAssignment::gpufleet-cluster-user-00000000-0000-0000-0000-000000000000', 'ManagedCluster::gpufleet',
     'Release::gpufleet-operator-gpu-operator']
+GpuSoftware$kubernetes:core/v1:ConfigMap::gpufleet-protects-cluster:
+  inputs:
+    apiVersion: v1
+    data: {guards: ml}
+    immutable: true
+    kind: ConfigMap
+    metadata: {name: gpufleet-cluster, namespace: kube-system}
+  options: {protect: true}
+  provider: gpufleet
+  dependsOn: ['RoleAssignment::gpufleet-cluster-admin-00000000-0000-0000-0000-000000000000', 'RoleAssignment::gpufleet-cluster-user-00000000-0000-0000-0000-000000000000', 'ManagedCluster::gpufleet']
+GpuSoftware$kubernetes:core/v1:ConfigMap::gpufleet-protects-pools.train:
+  inputs:
+    apiVersion: v1
+    data: {guards: train}
+    immutable: true
+    kind: ConfigMap
+    metadata: {name: gpufleet-pool-train, namespace: kube-system}
+  options: {protect: true}
+  provider: gpufleet
+  dependsOn: ['RoleAssignment::gpufleet-cluster-admin-00000000-0000-0000-0000-000000000000', 'RoleAssignment::gpufleet-cluster-user-00000000-0000-0000-0000-000000000000', 'ManagedCluster::gpufleet',
+    'AgentPool::gpufleet-train']
 GpuSoftware::gpufleet:
   dependsOn: ['RoleAssignment::gpufleet-cluster-admin-00000000-0000-0000-0000-000000000000', 'RoleAssignment::gpufleet-cluster-user-00000000-0000-0000-0000-000000000000', 'ManagedCluster::gpufleet']
 pulumi:providers:kubernetes::gpufleet:
@@ -288,6 +309,8 @@ pulumi:providers:kubernetes::gpufleet:
     'ResourceGroup::gpufleet-group', 'AgentPool::gpufleet-infer', 'AgentPool::gpufleet-notebooks', 'AgentPool::gpufleet-train']
 outputs:
   clusterName: ml
+  createdPools: [infer, notebooks, train]
+  groups: {}
   kubeconfig: '[secret]'
   pools:
     infer:

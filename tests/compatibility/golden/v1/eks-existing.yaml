@@ -104,6 +104,8 @@ pulumi:providers:kubernetes::gpufleet:
     'RolePolicyAttachment::gpufleet-nodes-AmazonEKSWorkerNodePolicy', 'RolePolicyAttachment::gpufleet-nodes-AmazonEKS_CNI_Policy', 'LaunchTemplate::gpufleet-work', 'NodeGroup::gpufleet-work']
 outputs:
   clusterName: theirs
+  createdPools: [work]
+  groups: {}
   kubeconfig: '[secret]'
   pools:
     work:

@@ -21,7 +21,10 @@ EksCluster$aws:eks/addon:Addon::gpufleet-eks-node-monitoring-agent:
   inputs:
     addonName: eks-node-monitoring-agent
     clusterName: eks-wide
-    configurationValues: '{"dcgmAgent": {"tolerations": [{"operator": "Exists"}]}}'
+    configurationValues: '{"dcgmAgent": {"tolerations": [{"operator": "Exists"}], "affinity": {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms":
+      [{"matchExpressions": [{"key": "gpufleet/pool", "operator": "Exists"}, {"key": "kubernetes.io/arch", "operator": "In", "values": ["amd64"]}, {"key": "eks.amazonaws.com/compute-type",
+      "operator": "NotIn", "values": ["auto", "hybrid"]}]}, {"matchExpressions": [{"key": "nvidia.com/gpu.present", "operator": "Exists"}, {"key": "kubernetes.io/arch", "operator": "In",
+      "values": ["amd64"]}, {"key": "eks.amazonaws.com/compute-type", "operator": "NotIn", "values": ["auto", "hybrid"]}]}]}}}}}'
     tags: {account: '[secret]', team: '[secret]'}
   dependsOn: ['Cluster::gpufleet']
 EksCluster$aws:eks/addon:Addon::gpufleet-eks-pod-identity-agent:
@@ -280,6 +283,26 @@ GpuSoftware$GpuOperator$kubernetes:helm.sh/v3:Release::gpufleet-operator-gpu-ope
     'SecurityGroupIngressRule::gpufleet-close-efa', 'Namespace::gpufleet-operator-namespace']
 GpuSoftware$GpuOperator::gpufleet-operator:
   dependsOn: ['AccessPolicyAssociation::gpufleet-admin-97e418a415', 'AccessPolicyAssociation::gpufleet-admin-f612ac1492', 'Addon::gpufleet-coredns', 'NodeGroup::gpufleet-system']
+GpuSoftware$kubernetes:core/v1:ConfigMap::gpufleet-protects-cluster:
+  inputs:
+    apiVersion: v1
+    data: {guards: eks-wide}
+    immutable: true
+    kind: ConfigMap
+    metadata: {name: gpufleet-cluster, namespace: kube-system}
+  options: {protect: true}
+  provider: gpufleet
+  dependsOn: ['AccessPolicyAssociation::gpufleet-admin-97e418a415', 'AccessPolicyAssociation::gpufleet-admin-f612ac1492', 'Addon::gpufleet-coredns', 'Cluster::gpufleet', 'NodeGroup::gpufleet-system']
+GpuSoftware$kubernetes:core/v1:ConfigMap::gpufleet-protects-pools.block:
+  inputs:
+    apiVersion: v1
+    data: {guards: block}
+    immutable: true
+    kind: ConfigMap
+    metadata: {name: gpufleet-pool-block, namespace: kube-system}
+  options: {protect: true}
+  provider: gpufleet
+  dependsOn: ['AccessPolicyAssociation::gpufleet-admin-97e418a415', 'AccessPolicyAssociation::gpufleet-admin-f612ac1492', 'Addon::gpufleet-coredns', 'NodeGroup::gpufleet-system', 'NodeGroup::gpufleet-block']
 GpuSoftware$kubernetes:helm.sh/v3:Release::gpufleet-aws-efa-k8s-device-plugin:
   inputs:
     chart: aws-efa-k8s-device-plugin
@@ -309,6 +332,8 @@ pulumi:providers:kubernetes::gpufleet:
     'SecurityGroupIngressRule::gpufleet-block-efa', 'SecurityGroupIngressRule::gpufleet-close-efa']
 outputs:
   clusterName: eks-wide
+  createdPools: [arm, block, close]
+  groups: {}
   kubeconfig: '[secret]'
   pools:
     arm:

@@ -34,7 +34,10 @@ EksCluster$aws:eks/addon:Addon::gpufleet-eks-node-monitoring-agent:
   inputs:
     addonName: eks-node-monitoring-agent
     clusterName: ml
-    configurationValues: '{"dcgmAgent": {"tolerations": [{"operator": "Exists"}]}}'
+    configurationValues: '{"dcgmAgent": {"tolerations": [{"operator": "Exists"}], "affinity": {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms":
+      [{"matchExpressions": [{"key": "gpufleet/pool", "operator": "Exists"}, {"key": "kubernetes.io/arch", "operator": "In", "values": ["amd64"]}, {"key": "eks.amazonaws.com/compute-type",
+      "operator": "NotIn", "values": ["auto", "hybrid"]}]}, {"matchExpressions": [{"key": "nvidia.com/gpu.present", "operator": "Exists"}, {"key": "kubernetes.io/arch", "operator": "In",
+      "values": ["amd64"]}, {"key": "eks.amazonaws.com/compute-type", "operator": "NotIn", "values": ["auto", "hybrid"]}]}]}}}}}'
     tags: {cost-centre: research}
   dependsOn: ['Cluster::gpufleet']
 EksCluster$aws:eks/addon:Addon::gpufleet-eks-pod-identity-agent: {inputs: {addonName: eks-pod-identity-agent, clusterName: ml, tags: {cost-centre: research}}, dependsOn: ['Cluster::gpufleet']}
@@ -457,6 +460,26 @@ GpuSoftware$GpuOperator$kubernetes:helm.sh/v3:Release::gpufleet-operator-gpu-ope
     'NodeGroup::gpufleet-system', 'LaunchTemplate::gpufleet-infer', 'LaunchTemplate::gpufleet-train', 'SecurityGroup::gpufleet-train-efa', 'NodeGroup::gpufleet-infer', 'NodeGroup::gpufleet-train',
     'SecurityGroupEgressRule::gpufleet-train-efa', 'SecurityGroupIngressRule::gpufleet-train-efa', 'ConfigMap::gpufleet-operator-device-plugin', 'Namespace::gpufleet-operator-namespace']
 GpuSoftware$GpuOperator::gpufleet-operator: {dependsOn: ['AccessPolicyAssociation::gpufleet-admin-f612ac1492', 'Addon::gpufleet-coredns', 'NodeGroup::gpufleet-system']}
+GpuSoftware$kubernetes:core/v1:ConfigMap::gpufleet-protects-cluster:
+  inputs:
+    apiVersion: v1
+    data: {guards: ml}
+    immutable: true
+    kind: ConfigMap
+    metadata: {name: gpufleet-cluster, namespace: kube-system}
+  options: {protect: true}
+  provider: gpufleet
+  dependsOn: ['AccessPolicyAssociation::gpufleet-admin-f612ac1492', 'Addon::gpufleet-coredns', 'Cluster::gpufleet', 'NodeGroup::gpufleet-system']
+GpuSoftware$kubernetes:core/v1:ConfigMap::gpufleet-protects-pools.train:
+  inputs:
+    apiVersion: v1
+    data: {guards: train}
+    immutable: true
+    kind: ConfigMap
+    metadata: {name: gpufleet-pool-train, namespace: kube-system}
+  options: {protect: true}
+  provider: gpufleet
+  dependsOn: ['AccessPolicyAssociation::gpufleet-admin-f612ac1492', 'Addon::gpufleet-coredns', 'NodeGroup::gpufleet-system', 'NodeGroup::gpufleet-train']
 GpuSoftware$kubernetes:helm.sh/v3:Release::gpufleet-aws-efa-k8s-device-plugin:
   inputs:
     chart: aws-efa-k8s-device-plugin
@@ -504,6 +527,8 @@ pulumi:providers:kubernetes::gpufleet:
     'NodeGroup::gpufleet-train', 'SecurityGroupEgressRule::gpufleet-train-efa', 'SecurityGroupIngressRule::gpufleet-train-efa']
 outputs:
   clusterName: ml
+  createdPools: [infer, train]
+  groups: {}
   kubeconfig: '[secret]'
   pools:
     infer:

@@ -15,7 +15,7 @@ GkeGpuPool$gcp:container/nodePool:NodePool::gpufleet-arm:
     location: us-central1
     management: {autoRepair: true, autoUpgrade: true}
     name: arm
-    networkConfig: {acceleratorNetworkProfile: auto}
+    networkConfig: {acceleratorNetworkProfile: auto, enablePrivateNodes: null}
     nodeConfig:
       ephemeralStorageLocalSsdConfig: {localSsdCount: 4}
       guestAccelerators: [{count: 4, gpuDriverInstallationConfig: {gpuDriverVersion: INSTALLATION_DISABLED}, type: nvidia-gb200}]
@@ -30,6 +30,7 @@ GkeGpuPool$gcp:container/nodePool:NodePool::gpufleet-arm:
       taints: [{effect: NO_SCHEDULE, key: kubernetes.io/arch, value: arm64}, {effect: NO_SCHEDULE, key: nvidia.com/gpu, value: present}]
       workloadMetadataConfig: {mode: GKE_METADATA}
     nodeCount: 2
+    nodeDrainConfigs: [{respectPdbDuringNodePoolDeletion: true}]
     nodeLocations: [us-central1-a]
     placementPolicy: {policyName: rack, type: COMPACT}
     upgradeSettings: {maxSurge: 0, maxUnavailable: 1}
@@ -57,6 +58,7 @@ GkeGpuPool$gcp:container/nodePool:NodePool::gpufleet-mega:
       - {network: theirs-gpu-vpc6, subnetwork: theirs-gpu-vpc6}
       - {network: theirs-gpu-vpc7, subnetwork: theirs-gpu-vpc7}
       - {network: theirs-gpu-vpc8, subnetwork: theirs-gpu-vpc8}
+      enablePrivateNodes: null
     nodeConfig:
       ephemeralStorageLocalSsdConfig: {localSsdCount: 16}
       guestAccelerators: [{count: 8, gpuDriverInstallationConfig: {gpuDriverVersion: INSTALLATION_DISABLED}, type: nvidia-h100-mega-80gb}]
@@ -70,6 +72,7 @@ GkeGpuPool$gcp:container/nodePool:NodePool::gpufleet-mega:
       taints: [{effect: NO_SCHEDULE, key: nvidia.com/gpu, value: present}]
       workloadMetadataConfig: {mode: GKE_METADATA}
     nodeCount: 1
+    nodeDrainConfigs: [{respectPdbDuringNodePoolDeletion: true}]
     nodeLocations: [us-central1-a]
     placementPolicy: {type: COMPACT}
   options:
@@ -365,6 +368,16 @@ GpuSoftware$kubernetes:apps/v1:DaemonSet::gpufleet-nvidia-driver-installer-mega:
           - {hostPath: {path: /}, name: host}
   provider: gpufleet
   dependsOn: ['IAMMember::gpufleet-artifactregistry.reader', 'IAMMember::gpufleet-container.defaultNodeServiceAccount', 'Release::gpufleet-operator-gpu-operator']
+GpuSoftware$kubernetes:core/v1:ConfigMap::gpufleet-protects-pools.arm:
+  inputs:
+    apiVersion: v1
+    data: {guards: arm}
+    immutable: true
+    kind: ConfigMap
+    metadata: {name: gpufleet-pool-arm, namespace: kube-system}
+  options: {protect: true}
+  provider: gpufleet
+  dependsOn: ['IAMMember::gpufleet-artifactregistry.reader', 'IAMMember::gpufleet-container.defaultNodeServiceAccount', 'NodePool::gpufleet-arm']
 GpuSoftware$kubernetes:networking.gke.io/v1:GKENetworkParamSet::gpufleet-vpc1:
   inputs:
     apiVersion: networking.gke.io/v1
@@ -652,6 +665,8 @@ pulumi:providers:kubernetes::gpufleet:
   dependsOn: ['IAMMember::gpufleet-artifactregistry.reader', 'IAMMember::gpufleet-container.defaultNodeServiceAccount', 'NodePool::gpufleet-arm', 'NodePool::gpufleet-mega']
 outputs:
   clusterName: theirs
+  createdPools: [arm, mega]
+  groups: {}
   kubeconfig: '[secret]'
   pools:
     arm:

@@ -61,6 +61,7 @@ GkeGpuPool$gcp:container/nodePool:NodePool::gpufleet-n1:
       taints: [{effect: NO_SCHEDULE, key: nvidia.com/gpu, value: present}]
       workloadMetadataConfig: {mode: GKE_METADATA}
     nodeCount: 1
+    nodeDrainConfigs: [{respectPdbDuringNodePoolDeletion: true}]
     nodeLocations: [us-central1-a]
   options:
     replaceOnChanges: [maxPodsPerNode, networkConfig.acceleratorNetworkProfile, networkConfig.additionalNodeNetworkConfigs, nodeConfig.ephemeralStorageLocalSsdConfig, nodeConfig.flexStart,
@@ -130,6 +131,16 @@ GpuSoftware$GpuOperator$kubernetes:helm.sh/v3:Release::gpufleet-operator-gpu-ope
   provider: gpufleet
   dependsOn: ['NodePool::gpufleet-system', 'NodePool::gpufleet-n1', 'Namespace::gpufleet-operator-namespace', 'ResourceQuota::gpufleet-operator-critical-pods']
 GpuSoftware$GpuOperator::gpufleet-operator: {dependsOn: ['NodePool::gpufleet-system']}
+GpuSoftware$kubernetes:core/v1:ConfigMap::gpufleet-protects-cluster:
+  inputs:
+    apiVersion: v1
+    data: {guards: gke-wide}
+    immutable: true
+    kind: ConfigMap
+    metadata: {name: gpufleet-cluster, namespace: kube-system}
+  options: {protect: true}
+  provider: gpufleet
+  dependsOn: ['Cluster::gpufleet', 'NodePool::gpufleet-system']
 GpuSoftware$kubernetes:rbac.authorization.k8s.io/v1:ClusterRoleBinding::gpufleet-admins:
   inputs:
     apiVersion: rbac.authorization.k8s.io/v1
@@ -145,6 +156,8 @@ pulumi:providers:kubernetes::gpufleet:
   dependsOn: ['Cluster::gpufleet', 'NodePool::gpufleet-system', 'NodePool::gpufleet-n1']
 outputs:
   clusterName: gke-wide
+  createdPools: [n1]
+  groups: {}
   kubeconfig: '[secret]'
   pools:
     n1:

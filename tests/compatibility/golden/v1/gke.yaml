@@ -78,7 +78,7 @@ GkeGpuPool$gcp:container/nodePool:NodePool::gpufleet-burst:
     location: us-central1
     management: {autoRepair: false, autoUpgrade: true}
     name: burst
-    networkConfig: {acceleratorNetworkProfile: auto}
+    networkConfig: {acceleratorNetworkProfile: auto, enablePrivateNodes: true}
     nodeConfig:
       ephemeralStorageLocalSsdConfig: {localSsdCount: 32}
       flexStart: true
@@ -93,6 +93,7 @@ GkeGpuPool$gcp:container/nodePool:NodePool::gpufleet-burst:
       serviceAccount: gpufleet-5f5760a9aa@sandbox.iam.gserviceaccount.com
       taints: [{effect: NO_SCHEDULE, key: nvidia.com/gpu, value: present}]
       workloadMetadataConfig: {mode: GKE_METADATA}
+    nodeDrainConfigs: [{respectPdbDuringNodePoolDeletion: true}]
     nodeLocations: [us-central1-b]
     placementPolicy: {type: COMPACT}
   options:
@@ -120,6 +121,7 @@ GkeGpuPool$gcp:container/nodePool:NodePool::gpufleet-infer:
       serviceAccount: gpufleet-5f5760a9aa@sandbox.iam.gserviceaccount.com
       taints: [{effect: NO_SCHEDULE, key: nvidia.com/gpu, value: present}, {effect: NO_SCHEDULE, key: workload, value: inference}]
       workloadMetadataConfig: {mode: GKE_METADATA}
+    nodeDrainConfigs: [{respectPdbDuringNodePoolDeletion: true}]
     nodeLocations: [us-central1-a, us-central1-b]
   options:
     ignoreChanges: [initialNodeCount]
@@ -144,6 +146,7 @@ GkeGpuPool$gcp:container/nodePool:NodePool::gpufleet-train:
       - {network: ml-gpu-vpc6, subnetwork: ml-gpu-vpc6}
       - {network: ml-gpu-vpc7, subnetwork: ml-gpu-vpc7}
       - {network: ml-gpu-vpc8, subnetwork: ml-gpu-vpc8}
+      enablePrivateNodes: true
     nodeConfig:
       ephemeralStorageLocalSsdConfig: {localSsdCount: 16}
       guestAccelerators: [{count: 8, gpuDriverInstallationConfig: {gpuDriverVersion: INSTALLATION_DISABLED}, type: nvidia-h100-mega-80gb}]
@@ -158,6 +161,7 @@ GkeGpuPool$gcp:container/nodePool:NodePool::gpufleet-train:
       taints: [{effect: NO_SCHEDULE, key: nvidia.com/gpu, value: present}]
       workloadMetadataConfig: {mode: GKE_METADATA}
     nodeCount: 2
+    nodeDrainConfigs: [{respectPdbDuringNodePoolDeletion: true}]
     nodeLocations: [us-central1-a]
     upgradeSettings: {maxSurge: 0, maxUnavailable: 1}
   options:
@@ -504,6 +508,26 @@ GpuSoftware$kubernetes:apps/v1:DaemonSet::gpufleet-nvidia-driver-installer-train
           - {hostPath: {path: /}, name: host}
   provider: gpufleet
   dependsOn: ['NodePool::gpufleet-system', 'Release::gpufleet-operator-gpu-operator']
+GpuSoftware$kubernetes:core/v1:ConfigMap::gpufleet-protects-cluster:
+  inputs:
+    apiVersion: v1
+    data: {guards: ml}
+    immutable: true
+    kind: ConfigMap
+    metadata: {name: gpufleet-cluster, namespace: kube-system}
+  options: {protect: true}
+  provider: gpufleet
+  dependsOn: ['Cluster::gpufleet', 'NodePool::gpufleet-system']
+GpuSoftware$kubernetes:core/v1:ConfigMap::gpufleet-protects-pools.train:
+  inputs:
+    apiVersion: v1
+    data: {guards: train}
+    immutable: true
+    kind: ConfigMap
+    metadata: {name: gpufleet-pool-train, namespace: kube-system}
+  options: {protect: true}
+  provider: gpufleet
+  dependsOn: ['NodePool::gpufleet-system', 'NodePool::gpufleet-train']
 GpuSoftware$kubernetes:networking.gke.io/v1:GKENetworkParamSet::gpufleet-vpc1:
   inputs:
     apiVersion: networking.gke.io/v1
@@ -791,6 +815,8 @@ pulumi:providers:kubernetes::gpufleet:
   dependsOn: ['Cluster::gpufleet', 'NodePool::gpufleet-system', 'NodePool::gpufleet-burst', 'NodePool::gpufleet-infer', 'NodePool::gpufleet-train']
 outputs:
   clusterName: ml
+  createdPools: [burst, infer, train]
+  groups: {}
   kubeconfig: '[secret]'
   pools:
     burst:

@@ -132,6 +132,8 @@ GpuSoftware::gpufleet: {}
 pulumi:providers:kubernetes::gpufleet: {inputs: {clusterIdentifier: existing, context: lab, kubeconfig: '[secret]'}}
 outputs:
   clusterName: lab
+  createdPools: []
+  groups: {}
   kubeconfig: '[secret]'
   pools:
     dev: {nodeSelector: {example.com/role: dev}, resourceName: nvidia.com/gpu, tolerations: []}

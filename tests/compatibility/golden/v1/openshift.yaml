@@ -150,4 +150,6 @@ GpuSoftware::gpufleet: {}
 pulumi:providers:kubernetes::gpufleet: {inputs: {clusterIdentifier: existing, context: lab}}
 outputs:
   clusterName: openshift
+  createdPools: []
+  groups: {}
   pools: {all: {nodeSelector: {nvidia.com/gpu.present: 'true'}, resourceName: k8s.kuartis.com/vgpu, tolerations: []}}
