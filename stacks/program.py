@@ -7,7 +7,7 @@ from gpufleet.clouds import provider_keys
 from gpufleet.components.common import Refusal
 from gpufleet.problems import RefusedError
 from gpufleet.pulumi_private import config_keys, is_secret_key
-from gpufleet.spec.config import NAMESPACE, StackConfig
+from gpufleet.spec.config import StackConfig
 
 from .fleet import Fleet, deploy
 
@@ -24,9 +24,9 @@ def run() -> Fleet:
 
 
 def _stack_config() -> StackConfig:
-    # All of our keys, so that a misspelt one does not go unseen.
-    keys = [*(key for key in config_keys() if key.startswith(f"{NAMESPACE}:")), *provider_keys()]
+    # Every key, so that one that is misspelt, or nearly ours, does not go unseen.
+    keys = [*config_keys(), *provider_keys()]
     found = {key: pulumi.Config(key.partition(":")[0]).get(key.partition(":")[2]) for key in keys}
     values = {key: value for key, value in found.items() if value is not None}
     secret_keys = frozenset(filter(is_secret_key, values))
-    return StackConfig(pulumi.get_stack(), values, secret_keys)
+    return StackConfig(pulumi.get_stack(), values, secret_keys, project=pulumi.get_project())

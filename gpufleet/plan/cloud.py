@@ -10,6 +10,7 @@ from gpufleet.plan.addon import Addon
 from gpufleet.plan.billing import Billing
 from gpufleet.plan.inputs import CloudResource, Effects, KubernetesObject, Role
 from gpufleet.plan.model import Plan, PoolPlan
+from gpufleet.plan.node_traits import NodeTraits
 from gpufleet.spec.fields import is_opaque
 from gpufleet.spec.fleet import CloudName, FleetSpec
 from gpufleet.spec.pool import CapacityType, DriverSource
@@ -52,6 +53,9 @@ class Limits(NamedTuple):
     max_pools: int | None = None
     max_nodes: int | None = None
     max_tags: int | None = None
+    # Nodes of a pool in one zone, and nodes in a cluster.
+    max_zone_nodes: int | None = None
+    max_cluster_nodes: int | None = None
     # How many machines a pool may list, and by how many minor versions it may lag.
     max_machines: int = 1
     max_version_lag: int = 3
@@ -96,6 +100,7 @@ class Cloud(Addon):
     # Whether it upgrades the control plane and the pools unasked, so `cluster.version` is a floor.
     upgrades_itself = False
     billing = Billing()
+    nodes = NodeTraits()
 
     def spell_machine(self, name: str) -> str:
         return name.lower()

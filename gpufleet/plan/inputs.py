@@ -77,8 +77,10 @@ class KubernetesObject:
     pool: str | None = None
     # What breaks without it, for `verify` to say.
     if_missing: str = ""
+    # The status condition that must be True once it works, for `verify` to check.
+    ready_condition: str = ""
     # More of Pulumi's resource options.
-    options: Mapping[str, bool] = field(default_factory=dict)
+    options: Mapping[str, bool | str] = field(default_factory=dict)
 
     @property
     def kind(self) -> str:

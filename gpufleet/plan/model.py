@@ -181,6 +181,10 @@ class PoolPlan:
         return self.protect or self.spec.protect
 
     @property
+    def has_known_size(self) -> bool:
+        return self.created or "nodes" in self.spec.given()
+
+    @property
     def group(self) -> str | None:
         return self.spec.group
 

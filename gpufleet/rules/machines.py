@@ -83,9 +83,9 @@ def machine_is_known(pool: PoolPlan, plan: Plan) -> Problems:
 def gpu_agrees_with_machine(pool: PoolPlan, plan: Plan) -> Problems:
     given, machine = pool.spec.gpu, pool.machine
     if given and machine.known:
-        spellings = map(
-            normalize_gpu_name, (machine.gpu.model, machine.gpu.model.partition("-")[0])
-        )
+        model = machine.gpu.model
+        names = (model, model.partition("-")[0], f"{model}{machine.gpu.memory_gb}gb")
+        spellings = map(normalize_gpu_name, names)
         same_model = normalize_gpu_name(find_gpu(given.model).model) in spellings or (
             given.model.lower() == machine.gpu.gke_accelerator
         )

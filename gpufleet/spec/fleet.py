@@ -164,6 +164,9 @@ class OperatorSpec(Model):
     namespace: Name | None = Field(
         default=None, description="Default: `gpu-operator`; on OpenShift `nvidia-gpu-operator`."
     )
+    create_namespace: bool = Field(
+        default=True, description="`false` uses a namespace that exists, and leaves it on destroy."
+    )
     values: dict[str, Any] = Field(
         default={},
         description="Chart values, merged over ours. Tolerations and env lists are added to.",

@@ -107,7 +107,7 @@ class DriverSpec(Model):
     version: (
         Annotated[
             LowerWord,
-            matching(r"\d{3}(\.\d{1,3}){1,2}|latest|default", "a version, such as 580.173.02"),
+            matching(r"\d{3}(\.\d{1,3}){0,2}|latest|default", "a version, such as 580.173.02"),
         ]
         | None
     ) = Field(

@@ -30,7 +30,15 @@ print(json.dumps(found))
 """
 # The inputs that may differ from a release's, by type. Each is applied in place and restarts no
 # node or driver. Every other input is held still.
-HARMLESS = {}
+HARMLESS = {
+    # The agent's DCGM server reaches more machines.
+    "Addon": ("configurationValues",),
+    # The first is for deletion alone. A pool that exists keeps its value of the second, which the
+    # mocks cannot show, as they have no pool; tests/clouds/test_gke.py does.
+    "NodePool": ("nodeDrainConfigs", "networkConfig.enablePrivateNodes"),
+    # Ignored on a grant that exists.
+    "RoleAssignment": ("principalType",),
+}
 PUBLIC_NAMES = {
     "gpufleet": "load_plan make_plan pod_template workload_manifests Plan PoolPlan RefusedError",
     "gpufleet.stacks": "run deploy Fleet",

@@ -8,6 +8,7 @@ from gpufleet.clouds.aks.billing import BILLING
 from gpufleet.clouds.aks.effects import EFFECTS
 from gpufleet.clouds.aks.limits import LIMITS, SPOT_TAINT
 from gpufleet.clouds.aks.machines import MACHINES
+from gpufleet.clouds.aks.nodes import NODES
 from gpufleet.clouds.managed import OPERATOR_TOOLKIT, ManagedCloud, image_toolkit
 from gpufleet.merging import Json
 from gpufleet.plan.addon import PoolEdit, SideEffect
@@ -18,7 +19,7 @@ from gpufleet.spec.fleet import FleetSpec
 class Aks(ManagedCloud):
     name, title, sdk = "aks", "AKS", "pulumi-azure-native"
     limits, machines, effects = LIMITS, MACHINES, EFFECTS
-    billing = BILLING
+    billing, nodes = BILLING, NODES
     location_keys = ("azure-native:location",)
     system_machine = "Standard_D4s_v5"
     one_driver_source = "the operator's toolkit would overwrite AKS's"

@@ -41,5 +41,8 @@ LIMITS = Limits(
         "the resource ID of a container registry, /subscriptions/...",
     ),
     oldest_version=(1, 35),
+    max_pools=100,
+    max_cluster_nodes=5000,
+    max_tags=50,
     disk_gb=(30, 2048),
 )

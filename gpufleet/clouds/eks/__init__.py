@@ -10,6 +10,7 @@ from gpufleet.clouds.eks.effects import EFFECTS
 from gpufleet.clouds.eks.launch_template import launch_template
 from gpufleet.clouds.eks.limits import ACCELERATOR_LABEL, LIMITS
 from gpufleet.clouds.eks.machines import MACHINES
+from gpufleet.clouds.eks.nodes import NODES
 from gpufleet.clouds.managed import ManagedCloud, image_toolkit
 from gpufleet.merging import Json, without
 from gpufleet.plan.addon import PoolEdit, SideEffect
@@ -22,7 +23,7 @@ DEFAULT_DISK_GB = 200
 class Eks(ManagedCloud):
     name, title, sdk = "eks", "EKS", "pulumi-aws"
     limits, machines, effects = LIMITS, MACHINES, EFFECTS
-    billing = BILLING
+    billing, nodes = BILLING, NODES
     location_keys = ("aws:region",)
     system_machine = "m6i.xlarge"
     version_input, image_input = "version", "releaseVersion"

@@ -32,5 +32,8 @@ LIMITS = Limits(
     node_image=Form(r"1\.\d+\.\d+-\d{8}", "an image's release, such as 1.35.2-20260917"),
     max_machines=20,
     oldest_version=(1, 35),
+    max_pools=30,
+    max_nodes=450,
+    max_tags=50,
     disk_gb=(20, 65536),
 )

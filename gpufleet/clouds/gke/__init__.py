@@ -9,6 +9,7 @@ from gpufleet.clouds.gke.billing import BILLING
 from gpufleet.clouds.gke.effects import EFFECTS
 from gpufleet.clouds.gke.limits import LIMITS
 from gpufleet.clouds.gke.machines import MACHINES
+from gpufleet.clouds.gke.nodes import NODES
 from gpufleet.clouds.managed import OPERATOR_TOOLKIT, ManagedCloud
 from gpufleet.merging import Json, merge
 from gpufleet.plan.addon import PoolEdit, SideEffect
@@ -24,7 +25,7 @@ NO_PLUGIN_LABEL = "gke-no-default-nvidia-gpu-device-plugin"
 class Gke(ManagedCloud):
     name, title, sdk = "gke", "GKE", "pulumi-gcp"
     limits, machines, effects = LIMITS, MACHINES, EFFECTS
-    billing = BILLING
+    billing, nodes = BILLING, NODES
     location_keys, project_key = ("gcp:region", "gcp:zone"), "gcp:project"
     system_machine = "e2-standard-4"
     one_driver_source = "the operator looks for the driver in one directory"

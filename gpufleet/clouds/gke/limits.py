@@ -31,5 +31,8 @@ LIMITS = Limits(
     # The provider sees a shorter one as a change in every preview.
     pool_version=Form(r"1\.\d+\.\d+-gke\.\d+", "a full version, such as 1.34.1-gke.2037000"),
     max_version_lag=2,
+    max_zone_nodes=1000,
+    max_cluster_nodes=5000,
+    max_tags=64,
     disk_gb=(10, 65536),
 )
