@@ -27,6 +27,7 @@ COMMANDS = {
     "machines": "Search the catalog of GPU machines.",
     "discover": "Write a stack file for the GPU nodes of a live cluster.",
     "init": "Write a new Pulumi project.",
+    "schema": "Print the JSON Schema of a stack file, for editors.",
 }
 
 

@@ -1,11 +1,14 @@
 import json
 import re
+import tomllib
 
+import jsonschema
 import pytest
+import yaml
 
 from gpufleet import load_plan
 from gpufleet.cli import main
-from tests.support import EXAMPLES, PLAIN, example, write_stack
+from tests.support import EXAMPLES, PLAIN, ROOT, example, write_stack
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
@@ -58,9 +61,34 @@ def test_a_users_text_never_becomes_markdown(tmp_path, capsys):
     assert outside_code == "> [!CAUTION]\n> This stack is refused:\n> - \n"
 
 
+def test_version(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    assert capsys.readouterr().out == f"gpufleet {project['version']}\n"
+
+
 @pytest.mark.parametrize("cloud", ["aks", "gke", "eks", "none"])
-def test_init_writes_a_valid_pinned_project(cloud, tmp_path):
-    assert main(["init", cloud, str(tmp_path / "new")]) == 0
+def test_what_the_comments_of_init_offer_is_accepted_and_fits_the_schema(cloud, tmp_path, capsys):
+    assert main(["init", cloud, str(tmp_path)]) == 0
+    text = (path := tmp_path / "Pulumi.dev.yaml").read_text()
+    schema = (tmp_path / re.match(r"# yaml-language-server: \$schema=(.*)", text)[1]).read_text()
+    capsys.readouterr()
+    assert (main(["schema"]), capsys.readouterr().out) == (0, schema)
+
+    text = re.sub(r"(?m)^( +)# ([a-z]+: )", r"\1\2", text)
+    path.write_text(text := re.sub(r"nodes: 1 .*: \{min", "nodes: {min", text))
+    jsonschema.validate(yaml.safe_load(text), json.loads(schema))
+    (pool,) = load_plan(path).pools
+    assert (pool.replicas, pool.labels["example.com/team"]) == (4, "research")
+    assert pool.size.autoscaled == pool.created
+
+
+@pytest.mark.parametrize(
+    ("word", "cloud"), [("azure", "aks"), ("GCP", "gke"), ("aws", "eks"), ("none", "none")]
+)
+def test_init_writes_a_valid_pinned_project(word, cloud, tmp_path):
+    assert main(["init", word, str(tmp_path / "new")]) == 0
     plan = load_plan(tmp_path / "new/Pulumi.dev.yaml")
     assert (plan.cloud, plan.spec.operator.version, plan.warnings) == (cloud, "v26.7.0", ())
     for requirement in (tmp_path / "new/requirements.txt").read_text().splitlines():
