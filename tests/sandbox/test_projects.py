@@ -18,18 +18,7 @@ from tests.support import refusal
 pytestmark = pytest.mark.sandbox
 
 DUMP = "import os, pathlib; pathlib.Path('seen.json').write_text(os.environ['PULUMI_CONFIG'])"
-# Our own program, up to the point where it would declare resources.
-REPORT = """\
-from gpufleet.components.common import report
-from gpufleet.stacks import program
-
-def deploy(plan):
-    report(plan.warnings)
-    return type("Fleet", (), {"outputs": {}})
-
-program.deploy = deploy
-program.run()
-"""
+PROGRAM = "from gpufleet.stacks import run; run()"
 
 
 @pytest.fixture
@@ -95,7 +84,9 @@ def test_the_size_limit_is_the_engines_to_the_byte(preview):
 
 def test_a_near_miss_is_named_in_the_same_words_and_stays_text(preview):
     stack = f'{STACK}  gpuflet:tags: {{a: b}}\n  monitoring: true\n  "gpuflet:<{{%bold%}}>": 1\n'
-    output = preview(PLAIN | {"Pulumi.dev.yaml": stack, "__main__.py": REPORT})
-    said = [str(warning) for warning in load_plan("dev").warnings]
-    assert len(said) == 3
-    assert all(warning in output for warning in said), output
+    # A stack that is refused, so that no provider is needed.
+    stack = stack.replace("g6.xlarge", "g6.xlarg")
+    output = preview(PLAIN | {"Pulumi.dev.yaml": stack, "__main__.py": PROGRAM})
+    said = refusal("dev", load_plan).splitlines()
+    assert len(said) == 4
+    assert all(line in output for line in said), output

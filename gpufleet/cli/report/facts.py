@@ -28,10 +28,13 @@ def headline(plan: Plan) -> str:
     )
 
 
+def _number(count: int | Fraction) -> str:
+    whole, part = divmod(count, 1)
+    return f"{whole:,} {part}".removesuffix(" 0").removeprefix("0 ")
+
+
 def _range(least: int | Fraction, most: int | Fraction) -> str:
-    return " to ".join(
-        dict.fromkeys(f"{float(n):,.2f}".rstrip("0").rstrip(".") for n in (least, most))
-    )
+    return " to ".join(dict.fromkeys(map(_number, (least, most))))
 
 
 def _gpus_per_node(pool: PoolPlan) -> Fraction:
