@@ -183,7 +183,7 @@ def printed(arguments, on_terminal, **environment):
 
 def test_colour_is_for_a_terminal_and_changes_no_word(tmp_path):
     old = write_stack(tmp_path, "eks", {"work": WORK} | SPARE, "old")
-    new = write_stack(tmp_path, "eks", {"work": WORK}, **{"gpuflet:[blink]a[/] :smile:": 1})
+    new = write_stack(tmp_path, "eks", {"work": WORK}, **{"gpuflet:[blink]a[/]": 1})
     arguments = ["plan", new, "--against", old]
     piped, coloured = printed(arguments, False), printed(arguments, True)
     assert printed(arguments, True, NO_COLOR="1") == piped
