@@ -1,20 +1,19 @@
 """`gpufleet verify`."""
 
 import argparse
-import os
-import sys
 import time
+from collections.abc import Callable
+from functools import partial
 
-from gpufleet.api import build_plan
-from gpufleet.cli.arguments import add_stack
-from gpufleet.problems import Problem, RefusedError
-from gpufleet.spec.stack_file import read_stack
+from gpufleet.cli.connection import add_connection, open_stack
+from gpufleet.live.verify.findings import Report
+from gpufleet.progress import step
+
+SECONDS_BETWEEN_TRIES = 5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_stack(parser)
-    parser.add_argument("--kubeconfig", metavar="PATH", help="default: the stack's own")
-    parser.add_argument("--context", metavar="NAME", help="a context of the kubeconfig")
+    add_connection(parser)
     parser.add_argument(
         "--wait",
         metavar="SECONDS",
@@ -22,28 +21,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         const=1800,
         default=0,
-        help="retry until all is well; alone, for 30 minutes",
+        help="retry until all is well and no node is starting; alone, for 30 minutes",
     )
     parser.add_argument("--format", choices=("text", "json"), default="text")
 
 
 def run(args: argparse.Namespace) -> int:
-    config = read_stack(args.stack)
-    plan = build_plan(config)
-    from gpufleet.live.verify.access import stack_kubeconfig
+    plan, stack, kubeconfig, context = open_stack(args)
+    # Imported only now: the Kubernetes client is slow to load, and bad input needs none.
     from gpufleet.live.verify.cluster import verify
 
-    if args.kubeconfig and not os.path.exists(os.path.expanduser(args.kubeconfig)):
-        raise RefusedError(Problem("--kubeconfig", "is not a file. Give a kubeconfig's path."))
-    # As typed, since a full name also says whose stack it is.
-    name = config.stack if os.path.isfile(args.stack) else args.stack
-    kubeconfig = args.kubeconfig or stack_kubeconfig(name, config, plan)
-    context = args.context or (None if args.kubeconfig else plan.spec.cluster.context)
-    deadline = time.monotonic() + args.wait
-    while not (found := verify(plan, kubeconfig, context)).passed:
-        if (left := deadline - time.monotonic()) <= 0:
-            break
-        print(f"Not ready yet; waiting up to {left:.0f} s more.", file=sys.stderr)
-        time.sleep(min(5, left))
-    print(found.as_json() if args.format == "json" else found.as_text())
-    return 0 if found.passed else 1
+    report = _wait(partial(verify, plan, kubeconfig, context, stack), args.wait)
+    print(report.as_json() if args.format == "json" else report.as_text())
+    return 0 if report.passed else 1
+
+
+def _wait(look: Callable[[], Report], seconds: float) -> Report:
+    deadline, report = time.monotonic() + seconds, look()
+    if report.settled or not seconds > 0:
+        return report
+    with step(f"Not ready yet; waiting up to {seconds:.0f} s") as update:
+        while not report.settled and (left := deadline - time.monotonic()) > 0:
+            awaited, total = report.awaited, len(report.findings)
+            update(f"{awaited[0].check}: {awaited[0].detail}", total - len(awaited), total)
+            time.sleep(min(SECONDS_BETWEEN_TRIES, left))
+            report = look()
+    return report

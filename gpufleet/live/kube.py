@@ -2,17 +2,21 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import urllib3
 import yaml
 from kubernetes import client, config
+from kubernetes.utils import parse_quantity
 
-from gpufleet.merging import Json
+from gpufleet.merging import Json, dig
 from gpufleet.problems import FailedError
 
 TIMEOUT = (10, 120)
+NODES, PODS, DAEMON_SETS = "/api/v1/nodes", "/api/v1/pods", "/apis/apps/v1/daemonsets"
+POLICIES = "/apis/nvidia.com/v1/clusterpolicies"
+REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 
 
 class ApiError(FailedError):
@@ -76,6 +80,10 @@ class Api:
     def items(self, path: str) -> list[Json]:
         return (self.get(path) or {}).get("items") or []
 
+    def nodes(self) -> list[Json]:
+        """Every cluster has this kind, so a 404 means that the server is something else."""
+        return self.request("GET", NODES).get("items") or []
+
     def apply(self, collection: str, manifest: Mapping[str, Any], manager: str) -> None:
         path = f"{collection}/{manifest['metadata']['name']}?fieldManager={manager}&force=true"
         self.request("PATCH", path, manifest, "application/apply-patch+yaml")
@@ -92,8 +100,26 @@ def name_of(manifest: Json) -> str:
     return str(manifest["metadata"]["name"])
 
 
+def namespace_of(manifest: Json) -> str:
+    return str(manifest["metadata"].get("namespace") or "")
+
+
+def full_name(manifest: Json) -> str:
+    """Returns NAMESPACE/NAME, or the name alone of an object that has no namespace."""
+    return f"{namespace_of(manifest)}/{name_of(manifest)}".removeprefix("/")
+
+
 def labels_of(manifest: Json) -> dict[str, str]:
     return manifest["metadata"].get("labels") or {}
+
+
+def annotations_of(manifest: Json) -> dict[str, str]:
+    return manifest["metadata"].get("annotations") or {}
+
+
+def is_deleted(manifest: Json) -> bool:
+    """Whether its deletion has begun."""
+    return bool(manifest["metadata"].get("deletionTimestamp"))
 
 
 def daemon_set_of(pod: Json) -> str | None:
@@ -102,7 +128,7 @@ def daemon_set_of(pod: Json) -> str | None:
 
 
 def condition(manifest: Json, kind: str) -> Json:
-    conditions = (manifest.get("status") or {}).get("conditions") or ()
+    conditions = dig(manifest, "status", "conditions", default=())
     return next((found for found in conditions if found["type"] == kind), {})
 
 
@@ -110,7 +136,38 @@ def is_ready(manifest: Json) -> bool:
     return condition(manifest, "Ready").get("status") == "True"
 
 
+def explanation(found: Json) -> str:
+    """Returns what a condition says of its status."""
+    return str(found.get("message") or found.get("reason") or "no reason given")
+
+
 def config_maps_of(pod: Json) -> list[str]:
-    """Those without which the pod cannot start."""
-    sources = (volume.get("configMap") for volume in pod["spec"].get("volumes") or ())
-    return [source["name"] for source in sources if source and not source.get("optional")]
+    """Returns the names of the ConfigMaps without which the pod cannot start."""
+    sources = (volume.get("configMap") or {} for volume in dig(pod, "spec", "volumes", default=()))
+    return [found["name"] for found in sources if found.get("name") and not found.get("optional")]
+
+
+def quantity(amounts: Json | None, resource: str) -> int:
+    """Returns how much of a resource a map of quantities has. Kubernetes writes 1000 as 1k."""
+    return int(parse_quantity(dig(amounts, resource, default=0)))
+
+
+def satisfies(labels: Mapping[str, str], expressions: Iterable[Json]) -> bool:
+    """Whether the labels meet every one of a selector's matchExpressions."""
+
+    def meets(key: str, operator: str, values: list[str]) -> bool:
+        value = labels.get(key)
+        if operator in ("Gt", "Lt"):
+            if not (value and value.isdecimal()):
+                return False
+            return int(value) > int(values[0]) if operator == "Gt" else int(value) < int(values[0])
+        found = value in values if operator in ("In", "NotIn") else value is not None
+        return found == (operator in ("In", "Exists"))
+
+    return all(meets(e["key"], e["operator"], e.get("values") or []) for e in expressions)
+
+
+def required_terms(pod_spec: Json | None) -> list[Json]:
+    """Returns the terms of a pod's required node affinity. A node must match one of them."""
+    path = ("affinity", "nodeAffinity", REQUIRED, "nodeSelectorTerms")
+    return list(dig(pod_spec, *path, default=()))

@@ -1,8 +1,10 @@
 """What verify found, and how it is shown."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+
+from gpufleet.problems import printable
 
 OK, FAILED, WARNING, UNCHECKED = "ok", "failed", "warning", "unchecked"
 # Not a refresh of everything, which on AKS draws the GPU pools into the cluster's own inputs.
@@ -15,6 +17,8 @@ class Finding:
     status: str
     detail: str
     next_step: str = ""
+    # Whether it is no failure, but `--wait` waits for it to pass.
+    is_awaited: bool = False
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,13 @@ class Fault:
     cause: str
     next_step: str
     status: str = FAILED
+    # Whether a healthy node shows it too while it starts.
+    is_normal_at_start: bool = False
+
+
+def some_of(names: Sequence[str]) -> str:
+    """Lists the first three names, and counts the others."""
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
 
 
 def summarise(check: str, faults: Iterable[Fault], when_fine: str) -> Iterator[Finding]:
@@ -32,8 +43,7 @@ def summarise(check: str, faults: Iterable[Fault], when_fine: str) -> Iterator[F
     for fault in faults:
         by_cause.setdefault(fault.cause, []).append(fault)
     for cause, alike in by_cause.items():
-        more = f" and {len(alike) - 3} more" if len(alike) > 3 else ""
-        nodes = ", ".join(fault.node for fault in alike[:3]) + more
+        nodes = some_of([fault.node for fault in alike])
         yield Finding(check, alike[0].status, f"On {nodes}: {cause}", alike[0].next_step)
     if not by_cause:
         yield Finding(check, OK, when_fine)
@@ -50,8 +60,21 @@ class Report:
     pools: dict[str, list[Finding]] = field(default_factory=dict)
 
     @property
+    def findings(self) -> list[Finding]:
+        return [found for section in (self.cluster, *self.pools.values()) for found in section]
+
+    @property
     def passed(self) -> bool:
-        return FAILED not in map(_worst, (self.cluster, *self.pools.values()))
+        return _worst(self.findings) != FAILED
+
+    @property
+    def awaited(self) -> list[Finding]:
+        return [found for found in self.findings if found.status == FAILED or found.is_awaited]
+
+    @property
+    def settled(self) -> bool:
+        """Whether it has passed, and no node is still starting."""
+        return not self.awaited
 
     def as_text(self) -> str:
         lines = []
@@ -63,7 +86,8 @@ class Report:
                 lines.append(f"  {status:<9} {finding.check:<24} {finding.detail}")
                 if finding.next_step:
                     lines.append(f"  {'':<9} {'':<24} Next: {finding.next_step}")
-        return "\n".join(lines)
+        # The details quote the cluster.
+        return "\n".join(map(printable, lines))
 
     def as_json(self) -> str:
         def section(findings: list[Finding]) -> dict[str, object]:

@@ -1,132 +1,174 @@
 """The checks of one pool."""
 
-import shlex
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime, timedelta
+from typing import NamedTuple
 
-from gpufleet.catalog import names
-from gpufleet.live.kube import is_ready, labels_of, name_of
-from gpufleet.live.verify.daemon_sets import blocking_taints, layer_fault
-from gpufleet.live.verify.findings import FAILED, UNCHECKED, WARNING, Fault, Finding, summarise
+from gpufleet.catalog.names import MIG_CONFIG_LABEL
+from gpufleet.live.access import Stack
+from gpufleet.live.kube import labels_of, name_of
+from gpufleet.live.nodes import (
+    DRIVER_VERSION_LABEL,
+    comes_and_goes,
+    is_leaving,
+    members,
+    node_info,
+    product_of,
+)
+from gpufleet.live.verify import nodes as node_checks
+from gpufleet.live.verify.findings import (
+    FAILED,
+    UNCHECKED,
+    WARNING,
+    Fault,
+    Finding,
+    some_of,
+    summarise,
+)
+from gpufleet.live.verify.layers import layer_faults
+from gpufleet.live.verify.plugins import second_plugins
 from gpufleet.live.verify.snapshot import Snapshot
 from gpufleet.merging import Json, dig
 from gpufleet.plan.model import Plan, PoolPlan
+from gpufleet.plan.pools import UNKNOWN_GPU
+
+# How long a node may take to build its driver. The autoscaler waits as long.
+START_TIME = timedelta(minutes=15)
+
+
+class Check(NamedTuple):
+    name: str
+    faults: list[Fault]
+    when_fine: str
 
 
 def check_pool(pool: PoolPlan, plan: Plan, cluster: Snapshot) -> Iterator[Finding]:
-    nodes = cluster.nodes_of(pool)
-    if not nodes and not pool.size.min:
-        step = f"Start a node, as with: gpufleet workload STACK {pool.name} | kubectl apply -f -"
-        yield Finding("nodes", UNCHECKED, "The pool is scaled to zero.", step)
-        return
-    yield from _size(pool, plan, nodes)
-    if not nodes:
-        return
-    yield from summarise("labels", _labels(pool, nodes), "as planned")
-    yield from summarise("taints", _taints(pool, plan, nodes), "as planned")
-    for layer in pool.layers:
-        faults = (layer_fault(layer, node, cluster, plan) for node in nodes)
-        yield from summarise(layer.name, filter(None, faults), "ready on every node")
-    if pool.spec.mig:
-        yield from summarise("mig", _mig(plan, nodes), pool.spec.mig.profile)
-    for resource, planned in ({pool.resource_name: None} | pool.advertised).items():
-        faults = (_advertised(pool, node, resource, planned) for node in nodes)
-        yield from summarise(resource, filter(None, faults), f"{planned or 'some'} on each node")
-    if pool.fabric and pool.fabric.device_class:
-        yield from summarise("RDMA NICs", _rdma(pool.fabric.nics, nodes, cluster), "all published")
+    found = members(pool, cluster.nodes)
+    nodes = [node for node in found if not is_leaving(node)]
+    checks = list(_checks(pool, nodes, plan, cluster))
+    starting = _starting(pool, nodes, checks, cluster.taken)
+    settled = len(nodes) - len(starting)
+
+    yield from _size(pool, nodes, plan, cluster)
+    if leaving := [name_of(node) for node in found if is_leaving(node)]:
+        yield Finding("nodes", WARNING, f"Being removed, and not checked: {some_of(leaving)}.")
+    if starting:
+        detail = f"Just added, and still starting: {some_of(starting)}."
+        step = cluster.stack.command("verify", "--wait")
+        yield Finding("nodes", WARNING if settled else UNCHECKED, detail, step, is_awaited=True)
+    for check in checks:
+        faults = [fault for fault in check.faults if fault.node not in starting]
+        is_nodes = check.name == "nodes"
+        if faults or (settled and (not is_nodes or len(nodes) >= _fewest(pool))):
+            yield from summarise(
+                check.name, faults, f"{settled} ready" if is_nodes else check.when_fine
+            )
 
 
-def _size(pool: PoolPlan, plan: Plan, nodes: list[Json]) -> Iterator[Finding]:
-    absent = set(pool.spec.node_names) - set(map(name_of, nodes))
-    faults = [Fault(name, "no such node exists.", "Correct nodeNames.") for name in sorted(absent)]
-    faults += [
-        Fault(name_of(node), "the node is not Ready.", f"kubectl describe node {name_of(node)}")
+def _fewest(pool: PoolPlan) -> int:
+    """Returns how many nodes the pool must have."""
+    return 0 if comes_and_goes(pool) and not pool.size.autoscaled else pool.size.min
+
+
+def _starting(pool: PoolPlan, nodes: list[Json], checks: list[Check], now: datetime) -> list[str]:
+    """Returns the new nodes that lack only what takes time, and that the pool can do without."""
+    if not comes_and_goes(pool):
+        return []
+    faults = [fault for check in checks for fault in check.faults if fault.status == FAILED]
+    broken = {fault.node for fault in faults if not fault.is_normal_at_start}
+    waiting = {fault.node for fault in faults} - broken
+    starting = [
+        name_of(node)
         for node in nodes
-        if not is_ready(node)
+        if name_of(node) in waiting
+        and (created := node["metadata"].get("creationTimestamp"))
+        and now - datetime.fromisoformat(created) < START_TIME
     ]
-    if len(nodes) < pool.size.min:
-        selector = ",".join(f"{key}={value}" for key, value in pool.node_selector.items())
+    return starting[: max(0, len(nodes) - _fewest(pool))]
+
+
+def _size(pool: PoolPlan, nodes: list[Json], plan: Plan, cluster: Snapshot) -> Iterator[Finding]:
+    selector = ",".join(f"{key}={value}" for key, value in pool.node_selector.items())
+    deployed = cluster.stack.deployed_pools
+    if not nodes and deployed is not None and pool.name not in deployed:
+        detail = "The stack's last update did not have this pool."
+        yield Finding("nodes", FAILED, detail, "pulumi up")
+    elif len(nodes) < _fewest(pool):
         step = (
-            "Check the selector, and that node discovery tolerates the nodes' taints."
-            if not pool.created
-            else "Look for quota or stock errors on the pool in the cloud's console."
+            "Look for quota or stock errors on the pool in the cloud's console."
+            if pool.created
+            else "Check the selector, and that node discovery tolerates the nodes' taints."
         )
         detail = f"{len(nodes)} match {selector}; the plan has at least {pool.size.min}."
         yield Finding("nodes", FAILED, detail, step)
-        if not faults:
-            return
+    elif not nodes:
+        detail = "The pool is scaled to zero." if pool.created else f"No node matches {selector}."
+        workload = Stack(cluster.stack.name).command("workload", pool.name)
+        step = f"Start a node, as with: {workload} | kubectl apply -f -"
+        yield Finding("nodes", UNCHECKED, detail, step)
     elif pool.created and len(nodes) > pool.size.max:
         yield Finding("nodes", WARNING, f"The plan has {pool.size.max} at most, not {len(nodes)}.")
-    yield from summarise("nodes", faults, f"{len(nodes)} ready")
 
 
-def _labels(pool: PoolPlan, nodes: list[Json]) -> Iterator[Fault]:
-    # The operator marks any MIG-capable node that asks for no layout.
-    unshared = {
-        names.PLUGIN_CONFIG_LABEL: (None, ""),
-        names.MIG_CONFIG_LABEL: (None, "all-disabled"),
-    }
-    for node in nodes:
-        name, labels = name_of(node), labels_of(node)
-        command = ["kubectl", "label", "node", name, "--overwrite"]
-        if wrong := [f"{k}={v}" for k, v in sorted(pool.labels.items() - labels.items())]:
-            yield Fault(name, f"{', '.join(wrong)} is missing.", shlex.join(command + wrong))
-        for key, harmless in unshared.items():
-            if key not in pool.labels and labels.get(key) not in harmless:
-                cause = f"{key}={labels[key]} is not in the plan."
-                yield Fault(name, cause, shlex.join([*command, f"{key}-"]))
+def _checks(pool: PoolPlan, nodes: list[Json], plan: Plan, cluster: Snapshot) -> Iterator[Check]:
+    """Yields the checks that apply, the causes before their effects."""
+
+    def each(check: Callable[..., Iterable[Fault]], *arguments: object) -> list[Fault]:
+        return [fault for node in nodes for fault in check(node, *arguments)]
+
+    stack = cluster.stack
+    absent = sorted(set(pool.spec.node_names) - set(map(name_of, cluster.nodes)))
+    faults = [Fault(name, "no such node exists.", "Correct nodeNames.") for name in absent]
+    yield Check("nodes", faults + each(node_checks.state, pool, stack), "ready")
+    if any(map(node_checks.reports_gpu_health, nodes)):
+        yield Check("GPU health", each(node_checks.gpu_health, pool, stack), "no fault reported")
+    version = node_checks.planned_kubernetes(pool, plan)
+    if version and any(node_info(node, "kubeletVersion") for node in nodes):
+        yield Check("Kubernetes version", each(node_checks.kubernetes_version, version), version)
+    yield Check("labels", each(node_checks.labels, pool), "as planned")
+    yield Check("taints", each(node_checks.taints, pool, plan), "as planned")
+    for layer in pool.layers:
+        faults = list(layer_faults(layer, nodes, plan, cluster))
+        yield Check(layer.name, faults, "ready on every node")
+    faults = list(second_plugins(pool, nodes, plan, cluster))
+    yield Check("one device plugin", faults, "no second one")
+
+    # Only GPU feature discovery tells these two.
+    if (model := pool.machine.gpu.model) != UNKNOWN_GPU and any(map(product_of, nodes)):
+        yield Check("GPU model", each(node_checks.gpu_model, pool), model)
+    version = node_checks.planned_driver(pool, plan)
+    if version and any(DRIVER_VERSION_LABEL in labels_of(node) for node in nodes):
+        yield Check("driver version", each(node_checks.driver_version, version, plan), version)
+
+    if pool.has_software and (layout := pool.labels.get(MIG_CONFIG_LABEL)):
+        yield Check("mig", each(node_checks.mig, plan), layout.removeprefix("all-"))
+    for resource, planned in ({pool.resource_name: None} | pool.advertised).items():
+        faults = each(node_checks.advertised, resource, planned, pool, stack)
+        yield Check(resource, faults, f"{planned or 'some'} on each node")
+    if pool.fabric and pool.fabric.device_class:
+        published = _rdma_nics(pool.fabric.device_class, cluster)
+        yield Check("RDMA NICs", each(_rdma, pool.fabric.nics, published), "all published")
 
 
-def _taints(pool: PoolPlan, plan: Plan, nodes: list[Json]) -> Iterator[Fault]:
-    operands = dig(plan.operator.values, "daemonsets", "tolerations")
-    own = pool.tolerations
-    for node in nodes:
-        name = name_of(node)
-        carried = {
-            (t["key"], t["effect"]): t.get("value", "") for t in node["spec"].get("taints", ())
-        }
-        for taint in pool.taints:
-            value = carried.get((taint.key, taint.effect))
-            if value is None or (taint.value and value != taint.value):
-                # With cloud: none the taints only describe the nodes, and may cover some of them.
-                status = WARNING if not pool.created else FAILED
-                fix = f"kubectl taint node {name} --overwrite {taint}"
-                yield Fault(name, f"the taint {taint} is missing.", fix, status)
-        for taint in blocking_taints(node):
-            if not taint.is_tolerated_by(own):
-                fix = f"Add it to {pool.key}.taints, or: kubectl taint node {name} {taint}-"
-                if taint.is_tolerated_by(operands):
-                    yield Fault(name, f"workloads must also tolerate {taint}.", fix, WARNING)
-                else:
-                    yield Fault(name, f"the stray taint {taint} is not tolerated.", fix)
+def _rdma(node: Json, planned: int, published: Counter[str]) -> Iterator[Fault]:
+    if (count := published[name := name_of(node)]) != planned:
+        cause = f"the DRA driver publishes {count} RDMA NICs; the plan has {planned}."
+        step = f"kubectl get resourceslices --field-selector spec.nodeName={name}"
+        yield Fault(name, cause, step, is_normal_at_start=not count)
 
 
-def _mig(plan: Plan, nodes: list[Json]) -> Iterator[Fault]:
-    log = f"kubectl logs -n {plan.operator.namespace} -l app=nvidia-mig-manager"
-    for node in nodes:
-        if (state := labels_of(node).get(f"{names.MIG_CONFIG_LABEL}.state")) != "success":
-            yield Fault(name_of(node), f"the MIG layout is {state or 'not applied'}.", log)
-
-
-def _advertised(pool: PoolPlan, node: Json, resource: str, planned: int | None) -> Fault | None:
-    amount = dig(node, "status", "allocatable", resource, default="0")
-    # Kubernetes writes 1000 as 1k.
-    count = int(amount[:-1]) * 1000 if amount.endswith("k") else int(amount)
-    if count == planned or (planned is None and count and not count % pool.replicas):
-        return None
-    expected = planned or f"a multiple of {pool.replicas}"
-    step = (
-        "A device may be unhealthy, or the plugin may have old settings. Read the log of its pod: "
-        f"kubectl get pods -A --field-selector spec.nodeName={name_of(node)}"
-        if count
-        else "Mend the failures above; the device plugin comes up last."
-    )
-    return Fault(name_of(node), f"it advertises {count} {resource}; the plan has {expected}.", step)
-
-
-def _rdma(planned: int, nodes: list[Json], cluster: Snapshot) -> Iterator[Fault]:
-    for name in map(name_of, nodes):
-        if (count := cluster.rdma_nics[name]) != planned:
-            cause = f"GKE's DRA driver publishes {count} RDMA NICs; the plan has {planned}."
-            yield Fault(
-                name, cause, f"kubectl get resourceslices --field-selector spec.nodeName={name}"
-            )
+def _rdma_nics(device_class: str, cluster: Snapshot) -> Counter[str]:
+    """Counts by node. A NIC that a pod holds may have left the driver's list, so claims count."""
+    found = set()
+    for published in cluster.resource_slices:
+        for device in dig(published, "spec", "devices", default=()):
+            if dig(device, "attributes", "dra.net/rdma", "bool"):
+                found.add((dig(published, "spec", "pool", "name"), device["name"]))
+    for claim in cluster.resource_claims:
+        requests = dig(claim, "spec", "devices", "requests", default=())
+        if any(dig(request, "exactly", "deviceClassName") == device_class for request in requests):
+            held = dig(claim, "status", "allocation", "devices", "results", default=())
+            found |= {(device["pool"], device["device"]) for device in held}
+    # The driver names each pool of devices after its node.
+    return Counter(node for node, _ in found)

@@ -1,81 +1,104 @@
-"""The cluster at one moment, read with a number of requests that does not grow with it."""
+"""The cluster at one moment, as plain data. The checks look at nothing else."""
 
 import re
-from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cache, cached_property
 
-from gpufleet.catalog import names
-from gpufleet.live.kube import Api, daemon_set_of, labels_of, name_of
+from gpufleet.live.access import Stack
+from gpufleet.live.daemon_sets import PodIndex, is_gpu_plugin, read_pods
+from gpufleet.live.kube import DAEMON_SETS, POLICIES, Api, full_name, name_of, namespace_of
 from gpufleet.merging import Json, dig
-from gpufleet.plan.model import Layer, Plan, PoolPlan
+from gpufleet.plan.inputs import KubernetesObject
+from gpufleet.plan.model import Plan
+from gpufleet.plan.software import declared_objects
 
-_DISCOVERED_GPU = "feature.node.kubernetes.io/pci-10de.present"
+_DRA = "/apis/resource.k8s.io/v1"
 
 
+@dataclass
 class Snapshot:
-    def __init__(self, api: Api, plan: Plan) -> None:
-        namespace = plan.operator.namespace
-        self.nodes = api.request("GET", "/api/v1/nodes")["items"]
-        self.policy = api.get(f"/apis/nvidia.com/v1/clusterpolicies/{plan.operator.cluster_policy}")
-        in_namespace = api.items(f"/api/v1/namespaces/{namespace}/configmaps")
-        self.config_maps = {(namespace, name_of(found)): found for found in in_namespace}
+    taken: datetime
+    stack: Stack = field(default_factory=Stack)
+    nodes: Sequence[Json] = ()
+    policy: Json | None = None
+    # Of the operator's namespace.
+    config_maps: Sequence[Json] = ()
+    # Of the controllers' namespaces.
+    deployments: Sequence[Json] = ()
+    # The plan's layers and every GPU device plugin, and the pods in their namespaces.
+    daemon_sets: Sequence[Json] = ()
+    pods: Sequence[Json] = ()
+    resource_slices: Sequence[Json] = ()
+    resource_claims: Sequence[Json] = ()
+    # The live objects of each kind in `checked_objects`. A kind that the cluster lacks is absent.
+    objects: Mapping[str, Sequence[Json]] = field(default_factory=dict)
 
-        everywhere = api.items("/apis/apps/v1/daemonsets")
-        patterns = {layer.daemon_set for pool in plan.pools for layer in pool.layers}
-        self._daemon_sets = {
-            pattern: [found for found in everywhere if re.search(pattern, name_of(found))]
-            for pattern in patterns
-        }
-        namespaces = {
-            found["metadata"]["namespace"] for sets in self._daemon_sets.values() for found in sets
-        }
-        self._pods = {
-            (space, daemon_set_of(pod), _node_of(pod)): pod
-            for space in sorted(namespaces)
-            for pod in api.items(f"/api/v1/namespaces/{space}/pods")
-            if not pod["metadata"].get("deletionTimestamp")
-        }
+    @cached_property
+    def pod_index(self) -> PodIndex:
+        return PodIndex(self.pods)
 
-        classes = {pool.fabric.device_class for pool in plan.pools if pool.fabric} - {None}
-        self.rdma_nics = _rdma_nics(api, classes) if classes else Counter()
-
-    def nodes_of(self, pool: PoolPlan) -> list[Json]:
-        def belongs(node: Json) -> bool:
-            labels = labels_of(node)
-            if not pool.selector:
-                return "true" in (labels.get(names.GPU_PRESENT_LABEL), labels.get(_DISCOVERED_GPU))
-            return pool.selector.items() <= labels.items() or name_of(node) in pool.spec.node_names
-
-        return list(filter(belongs, self.nodes))
-
-    def daemon_sets(self, layer: Layer) -> list[Json]:
-        """Several where an operator makes one for each driver or kernel."""
-        return self._daemon_sets[layer.daemon_set]
-
-    def pod(self, daemon_set: Json, node: Json) -> Json | None:
-        namespace = daemon_set["metadata"]["namespace"]
-        return self._pods.get((namespace, name_of(daemon_set), name_of(node)))
+    def config_map(self, name: str) -> Json | None:
+        return next((found for found in self.config_maps if name_of(found) == name), None)
 
 
-def _node_of(pod: Json) -> str | None:
-    """A DaemonSet's pod names its node in its affinity, even before it is scheduled."""
-    required = "requiredDuringSchedulingIgnoredDuringExecution"
-    terms = dig(pod, "spec", "affinity", "nodeAffinity", required, "nodeSelectorTerms", default=())
-    pinned = (match["values"][0] for term in terms for match in term.get("matchFields") or ())
-    node: str | None = pod["spec"].get("nodeName") or next(pinned, None)
-    return node
+def checked_objects(plan: Plan) -> dict[str, list[KubernetesObject]]:
+    """Returns, by kind, the objects whose absence would break something in silence."""
+    declared = (item for items in declared_objects(plan).values() for item in items)
+    expected = (item for addon in plan.addons for item in addon.expected_objects(plan))
+    plugin_config = f"{plan.operator.namespace}/{plan.operator.config_name}"
+    by_kind: dict[str, list[KubernetesObject]] = {}
+    for item in (*declared, *expected):
+        # The device plugin's ConfigMap has a check of its own.
+        if item.if_missing and full_name(item.manifest) != plugin_config:
+            by_kind.setdefault(item.kind, []).append(item)
+    return by_kind
 
 
-def _rdma_nics(api: Api, classes: set[str | None]) -> Counter[str]:
-    """By node. One that a pod holds may have left the driver's list, so claims count too."""
-    base, found = "/apis/resource.k8s.io/v1", set()
-    for spec in (published["spec"] for published in api.items(f"{base}/resourceslices")):
-        for device in spec.get("devices") or ():
-            if dig(device, "attributes", "dra.net/rdma", "bool"):
-                found.add((spec["pool"]["name"], device["name"]))
-    for claim in api.items(f"{base}/resourceclaims"):
-        requests = dig(claim, "spec", "devices", "requests", default=())
-        if any(dig(request, "exactly", "deviceClassName") in classes for request in requests):
-            held = dig(claim, "status", "allocation", "devices", "results", default=())
-            found |= {(device["pool"], device["device"]) for device in held}
-    # The driver names each pool of devices after its node.
-    return Counter(node for node, _ in found)
+def controllers_of(plan: Plan) -> list[tuple[str, str]]:
+    """Returns the namespace and the name of each Deployment that keeps a layer running."""
+    operator = [(plan.operator.namespace, "gpu-operator")] if plan.software_pools else []
+    others = (layer.controller for pool in plan.pools for layer in pool.layers)
+    return [*operator, *sorted(set(filter(None, others)))]
+
+
+def read_snapshot(api: Api, plan: Plan, stack: Stack) -> Snapshot:
+    """Reads the cluster with a number of requests that does not grow with its nodes."""
+    nodes = api.nodes()
+    patterns = {layer.daemon_set for pool in plan.pools for layer in pool.layers}
+    daemon_sets = [
+        found
+        for found in api.items(DAEMON_SETS)
+        if is_gpu_plugin(found) or any(re.search(each, name_of(found)) for each in patterns)
+    ]
+    uses_dra = any(pool.fabric and pool.fabric.device_class for pool in plan.pools)
+    return Snapshot(
+        taken=datetime.now(UTC),
+        stack=stack,
+        nodes=nodes,
+        policy=api.get(f"{POLICIES}/{plan.operator.cluster_policy}"),
+        config_maps=api.items(f"/api/v1/namespaces/{plan.operator.namespace}/configmaps"),
+        deployments=[
+            found
+            for namespace in dict(controllers_of(plan))
+            for found in api.items(f"/apis/apps/v1/namespaces/{namespace}/deployments")
+        ],
+        daemon_sets=daemon_sets,
+        pods=read_pods(api, daemon_sets),
+        resource_slices=api.items(f"{_DRA}/resourceslices") if uses_dra else (),
+        resource_claims=api.items(f"{_DRA}/resourceclaims") if uses_dra else (),
+        objects=dict(_read_objects(api, plan)),
+    )
+
+
+def _read_objects(api: Api, plan: Plan) -> Iterator[tuple[str, list[Json]]]:
+    discover = cache(api.get)
+    for kind, items in checked_objects(plan).items():
+        version = items[0].manifest["apiVersion"]
+        base = f"/apis/{version}" if "/" in version else f"/api/{version}"
+        namespaces = {namespace_of(item.manifest) for item in items}
+        for served in dig(discover(base), "resources", default=()):
+            if served["kind"] == kind and "/" not in served["name"]:
+                scopes = [f"{base}/namespaces/{name}" if name else base for name in namespaces]
+                yield kind, [o for scope in scopes for o in api.items(f"{scope}/{served['name']}")]
