@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from pathlib import Path
 from typing import NamedTuple
 
 from gpufleet.api import build_plan
@@ -46,7 +47,7 @@ def open_stack(args: argparse.Namespace) -> Connection:
     if not needs_outputs(plan):
         return Connection(plan, Stack(args.stack, flags), written_kubeconfig(plan), context)
     # As typed, since a full name also says whose stack it is.
-    name = config.stack if os.path.isfile(args.stack) else args.stack
+    name = config.stack if config.path == Path(args.stack).absolute() else args.stack
     outputs = stack_outputs(name, config.project_dir)
     pools = frozenset(outputs["pools"]) if isinstance(outputs.get("pools"), dict) else None
     return Connection(plan, Stack(args.stack, flags, pools), outputs["kubeconfig"], context)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from gpufleet.cli.connection import add_connection, open_stack
+from gpufleet.live.verify.cluster import verify
 from gpufleet.live.verify.findings import Report
 from gpufleet.progress import step
 
@@ -28,9 +29,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     plan, stack, kubeconfig, context = open_stack(args)
-    # Imported only now: the Kubernetes client is slow to load, and bad input needs none.
-    from gpufleet.live.verify.cluster import verify
-
     report = _wait(partial(verify, plan, kubeconfig, context, stack), args.wait)
     print(report.as_json() if args.format == "json" else report.as_text())
     return 0 if report.passed else 1

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import urllib3
@@ -20,9 +20,11 @@ REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 
 
 class ApiError(FailedError):
-    def __init__(self, status: int, message: str) -> None:
+    def __init__(self, status: int, message: str, cause: str = "") -> None:
         super().__init__(message)
         self.status = status
+        # The server's most specific words, such as the budget that forbids an eviction.
+        self.cause = cause or message
 
 
 class Api:
@@ -64,7 +66,10 @@ class Api:
             answer = None
         if response.status >= 400 or answer is None:
             detail = answer.get("message") if isinstance(answer, dict) else response.reason
-            raise ApiError(response.status, f"{method} {path} gave {response.status}: {detail}")
+            causes = dig(answer, "details", "causes", default=())
+            cause = " ".join(each.get("message") or "" for each in causes)
+            message = f"{method} {path} gave {response.status}: {detail}"
+            raise ApiError(response.status, message, cause)
         return answer
 
     def get(self, path: str) -> Json | None:
@@ -107,6 +112,11 @@ def namespace_of(manifest: Json) -> str:
 def full_name(manifest: Json) -> str:
     """Returns NAMESPACE/NAME, or the name alone of an object that has no namespace."""
     return f"{namespace_of(manifest)}/{name_of(manifest)}".removeprefix("/")
+
+
+def some_of(names: Sequence[str]) -> str:
+    """Lists the first three names, and counts the others."""
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
 
 
 def labels_of(manifest: Json) -> dict[str, str]:

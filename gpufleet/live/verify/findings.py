@@ -1,9 +1,10 @@
 """What verify found, and how it is shown."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from gpufleet.live.kube import some_of
 from gpufleet.problems import printable
 
 OK, FAILED, WARNING, UNCHECKED = "ok", "failed", "warning", "unchecked"
@@ -31,11 +32,6 @@ class Fault:
     status: str = FAILED
     # Whether a healthy node shows it too while it starts.
     is_normal_at_start: bool = False
-
-
-def some_of(names: Sequence[str]) -> str:
-    """Lists the first three names, and counts the others."""
-    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
 
 
 def summarise(check: str, faults: Iterable[Fault], when_fine: str) -> Iterator[Finding]:

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from gpufleet.catalog.names import MIG_CONFIG_LABEL
 from gpufleet.live.access import Stack
-from gpufleet.live.kube import labels_of, name_of
+from gpufleet.live.kube import labels_of, name_of, some_of
 from gpufleet.live.nodes import (
     DRIVER_VERSION_LABEL,
     comes_and_goes,
@@ -23,7 +22,6 @@ from gpufleet.live.verify.findings import (
     WARNING,
     Fault,
     Finding,
-    some_of,
     summarise,
 )
 from gpufleet.live.verify.layers import layer_faults
@@ -141,8 +139,8 @@ def _checks(pool: PoolPlan, nodes: list[Json], plan: Plan, cluster: Snapshot) ->
     if version and any(DRIVER_VERSION_LABEL in labels_of(node) for node in nodes):
         yield Check("driver version", each(node_checks.driver_version, version, plan), version)
 
-    if pool.has_software and (layout := pool.labels.get(MIG_CONFIG_LABEL)):
-        yield Check("mig", each(node_checks.mig, plan), layout.removeprefix("all-"))
+    if pool.has_software and pool.spec.mig:
+        yield Check("mig", each(node_checks.mig, plan), str(pool.spec.mig))
     for resource, planned in ({pool.resource_name: None} | pool.advertised).items():
         faults = each(node_checks.advertised, resource, planned, pool, stack)
         yield Check(resource, faults, f"{planned or 'some'} on each node")
