@@ -49,14 +49,13 @@ def run(args: argparse.Namespace) -> int:
         return 0
     if sys.stdin.isatty() and not args.yes and not _confirm():
         raise FailedError("Cancelled. Nothing has changed.")
+    undo = _undo_command(target, stack)
     try:
         drain(api, target, found.pods, args.timeout)
     except KeyboardInterrupt:
-        say(f"The nodes stay cordoned. Run the drain again, or: {_undo_command(target, stack)}")
+        say(f"The nodes stay cordoned. Run the drain again, or: {undo}")
         raise
-    print(
-        f"Drained. The nodes stay cordoned until you remove them, or run: {_undo_command(target, stack)}"
-    )
+    print(f"Drained. The nodes stay cordoned until you remove them, or run: {undo}")
     return 0
 
 

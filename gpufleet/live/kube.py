@@ -8,6 +8,7 @@ from typing import Any
 import urllib3
 import yaml
 from kubernetes import client, config
+from kubernetes.config.kube_config import KubeConfigMerger
 from kubernetes.utils import parse_quantity
 
 from gpufleet.merging import Json, dig
@@ -99,6 +100,14 @@ class Api:
     def delete(self, path: str) -> None:
         if self.get(path):
             self.request("DELETE", f"{path}?gracePeriodSeconds=0")
+
+
+def current_context(path: str | None, context: str | None) -> tuple[str, str]:
+    """Returns the names of the context and of its cluster, in a kubeconfig that has loaded."""
+    # list_kube_config_contexts needs a current context, even where the user has named one.
+    merged = KubeConfigMerger(path or config.KUBE_CONFIG_DEFAULT_LOCATION).config
+    name = context or merged["current-context"]
+    return name, merged["contexts"].get_with_name(name)["context"]["cluster"]
 
 
 def name_of(manifest: Json) -> str:

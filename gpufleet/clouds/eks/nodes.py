@@ -7,6 +7,7 @@ NODES = NodeTraits(
     kubelet_version="-eks-",
     # The AWS CLI writes the cluster's ARN, and eksctl writes NAME.REGION.eksctl.io.
     kubeconfig_cluster=r"(arn:.*:cluster/)?(?P<name>[-\w]+)(\.[-\w]+\.eksctl\.io)?",
+    cluster_keys={"name": "alpha.eksctl.io/cluster-name"},
     gpu_label="k8s.amazonaws.com/accelerator",
     # The node monitoring agent sets it.
     fault_conditions=(FaultCondition("AcceleratedHardwareReady", "False"),),

@@ -74,10 +74,10 @@ def drain(api: Api, target: Target, first_pods: Sequence[Json], seconds: float) 
             name, reason = next(iter(waits.items()))
             update(f"{name}: {reason}", len(seen) - len(pods), len(seen))
             time.sleep(SECONDS_BETWEEN_ROUNDS)
-    if present:
+    if back := some_of(list(map(full_name, present))):
         raise FailedError(
-            f"These tolerate a cordon, and have come back: {some_of(list(map(full_name, present)))}."
-            f"\nRemove their toleration of {_CORDON.key}, and run the drain again."
+            f"These tolerate a cordon, and have come back: {back}.\n"
+            f"Remove their toleration of {_CORDON.key}, and run the drain again."
         )
 
 
