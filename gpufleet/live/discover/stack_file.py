@@ -169,7 +169,7 @@ def _nodes(group: Group) -> Iterator[str]:
     if group.selector:
         yield _line("selector", group.selector)
     else:
-        yield f"# No label tells these nodes from the others, so gpufleet sets {POOL_LABEL} on them."
+        yield f"# No label sets these nodes apart, so gpufleet sets {POOL_LABEL} on them."
         yield _line("nodeNames", list(map(name_of, group.nodes)))
     if taints := sorted(map(str, blocking_taints(group.sample))):
         yield _line("taints", taints)
