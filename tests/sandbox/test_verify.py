@@ -1,4 +1,7 @@
-"""Breaks a healthy cluster, and expects `gpufleet verify` to name the cause."""
+"""`gpufleet verify` against a real API server: what it reads, and that its advice mends a fault.
+
+Each check has a fast test in tests/live.
+"""
 
 import json
 import socket
@@ -6,11 +9,11 @@ import socket
 import pytest
 
 from gpufleet.cli import main
+from gpufleet.live.access import stack_outputs
 from gpufleet.live.kube import Api
 from gpufleet.live.verify.findings import REPAIR
-from gpufleet.sandbox.nodes import HARDWARE, NODES
-from gpufleet.sandbox.supervisor import NO_OPERATORS
 from gpufleet.spec.stack_file import read_stack
+from tests.sandbox.advice import follow
 from tests.sandbox.cluster import kubectl
 from tests.support import FAST, PLAIN, SLICED, write_stack
 
@@ -22,7 +25,7 @@ IN_OPERATOR = ("-n", "gpu-operator")
 
 @pytest.fixture(scope="module")
 def stack_file(tmp_path_factory):
-    return write_stack(tmp_path_factory.mktemp("stack"), "aks", POOLS)
+    return write_stack(tmp_path_factory.mktemp("stack"), "aks", POOLS, monitoring=True)
 
 
 @pytest.fixture(scope="module")
@@ -33,107 +36,66 @@ def running(sandbox_of, stack_file):
 
 
 @pytest.fixture
-def verify(running, stack_file, capsys):
-    def run(*flags, expect=1, stack=stack_file, kubeconfig=running.control_plane.kubeconfig):
-        running.settle()
-        status = main(["verify", str(stack), "--kubeconfig", str(kubeconfig), *flags])
-        output = capsys.readouterr().out
+def verify(running, stack_file, capsys, monkeypatch):
+    """Returns the checks by name, those that failed last."""
+    monkeypatch.setattr("gpufleet.cli.verify.SECONDS_BETWEEN_TRIES", 0.5)
+
+    def run(*flags, expect=1, kubeconfig=running.control_plane.kubeconfig):
+        words = [str(stack_file), "--kubeconfig", str(kubeconfig), "--format", "json", *flags]
+        status, output = main(["verify", *words]), capsys.readouterr().out
         assert status == expect, output
-        return output
+        report = json.loads(output)
+        sections = (report["cluster"], *report["pools"].values())
+        checks = [check for section in sections for check in section["checks"]]
+        return {c["check"]: c for c in sorted(checks, key=lambda c: c["status"] == "failed")}
 
-    yield run
-    # Each test mends what it broke.
-    (running.folder / NO_OPERATORS).unlink(missing_ok=True)
-    run("--wait", "60", expect=0)
+    return run
 
 
-def test_a_healthy_cluster_is_only_read_and_not_node_by_node(running, verify, monkeypatch):
+def test_a_healthy_cluster_is_only_read_and_not_node_by_node(verify, monkeypatch):
     requests, request = [], Api.request
 
     def recording(self, method, path, *rest):
-        if self is not running.api:
-            requests.append((method, path))
+        requests.append((method, path))
         return request(self, method, path, *rest)
 
     monkeypatch.setattr(Api, "request", recording)
-    report = json.loads(verify("--format", "json", expect=0))
+    checks = verify(expect=0)
     assert {method for method, _ in requests} == {"GET"}
-    assert len(requests) < 10
+    assert len(set(requests)) == len(requests)
     assert not [path for _, path in requests if "fast-0" in path]
-    checks = {check["check"]: check for check in report["pools"]["fast"]["checks"]}
-    assert checks["rdma/ib"]["detail"] == checks["nvidia.com/gpu"]["detail"] == "8 on each node"
-    assert checks["nvidia-peermem-reloader"]["status"] == "ok"
+    assert {check["status"] for check in checks.values()} == {"ok"}
+    assert checks["rdma/ib"]["detail"] == "8 on each node"
+    assert {"monitoring", "NicClusterPolicy", "nvidia-peermem-reloader"} <= checks.keys()
 
 
-def test_a_stray_taint(running, verify):
-    kubectl(running, "taint", "node", "shared-0", "oops=1:NoExecute")
-    output = verify()
-    kubectl(running, "taint", "node", "shared-0", "oops-")
-    assert "nvidia-device-plugin-daemonset does not tolerate the taint oops=1:NoExecute" in output
-    assert "kubectl taint node shared-0 oops=1:NoExecute-" in output
-    assert "pool fast: ok" in output
-
-
-def test_a_deleted_plugin_under_a_ready_policy(running, verify):
-    (running.folder / NO_OPERATORS).touch()
-    running.settle()
-    kubectl(running, "delete", "daemonset", "nvidia-device-plugin-daemonset", *IN_OPERATOR)
-    kubectl(running, "delete", "daemonset", "mofed-ubuntu24.04-ds", "-n", "network-operator")
-    output = verify()
-    assert "cluster: ok" in output
-    assert "kubectl logs -n network-operator deployment/network-operator" in output
-    assert "the DaemonSet of device-plugin does not exist" in output
-
-
-def test_a_wrong_gpu_count(running, verify):
-    path = f"{NODES}/fast-1"
-    healthy = running.api.get(path)["metadata"]["annotations"][HARDWARE]
-    one_lost = json.dumps(json.loads(healthy) | {"gpus": 7})
-    running.api.patch(path, {"metadata": {"annotations": {HARDWARE: one_lost}}})
-    output = verify()
-    running.api.patch(path, {"metadata": {"annotations": {HARDWARE: healthy}}})
-    assert "On fast-1: it advertises 7 nvidia.com/gpu; the plan has 8." in output
+def test_the_commands_that_it_prints_mend_the_cluster(running, verify):
+    kubectl(running, "taint", "node", "fast-0", "oops=1:NoSchedule")
+    kubectl(running, "cordon", "fast-1")
+    kubectl(running, "label", "node", "shared-0", "nvidia.com/device-plugin.config-")
+    kubectl(running, "delete", "deployment", "gpu-operator", *IN_OPERATOR)
+    checks = verify()
+    assert checks["ClusterPolicy"]["status"] == "ok"
+    for name in ("taints", "nodes", "labels", "gpu-operator"):
+        follow(running, checks[name]["nextStep"])
+    verify("--wait", "120", expect=0)
 
 
 def test_a_missing_config_map_and_the_advice_that_mends_it(running, verify):
     names = kubectl(running, "get", "configmaps", "-o", "name", *IN_OPERATOR).split()
-    kubectl(running, "delete", *(name for name in names if "gpufleet" in name), *IN_OPERATOR)
-    kubectl(running, "delete", "pods", "-l", "app=nvidia-device-plugin-daemonset", *IN_OPERATOR)
-    output = verify()
+    kubectl(running, "delete", *(name for name in names if "device-plugin" in name), *IN_OPERATOR)
+    assert verify()["sharing settings"]["nextStep"] == REPAIR
     for command in REPAIR.split(" && "):
         running.engine.run(*command.replace("'", "").split()[1:], "--yes", "--skip-preview")
-    assert "its pod needs the missing ConfigMap gpufleet-device-plugin-" in output
-    assert REPAIR in output
+    verify("--wait", "120", expect=0)
 
 
-def test_a_pod_that_cannot_pull(running, verify):
-    reloader = "daemonset/nvidia-peermem-reloader-fast"
-    kubectl(running, "set", "image", reloader, "reloader=mirror.invalid/busybox:1", *IN_OPERATOR)
-    output = verify()
-    kubectl(running, "rollout", "undo", reloader, *IN_OPERATOR)
-    assert "the image mirror.invalid/busybox:1 does not pull (ImagePullBackOff)" in output
-
-
-def test_a_lost_label(running, verify):
-    kubectl(running, "label", "node", "shared-0", "nvidia.com/device-plugin.config-")
-    output = verify()
-    fix = "kubectl label node shared-0 --overwrite nvidia.com/device-plugin.config=shared"
-    kubectl(running, *fix.split()[1:])
-    assert fix in output
-
-
-def test_peermem_that_does_not_load_is_only_a_warning(running, verify):
-    pod = kubectl(
-        running, "get", "pods", "-l", "gpufleet/layer", "-o", "name", *IN_OPERATOR
-    ).split()[0]
-    path = f"/api/v1/namespaces/gpu-operator/{pod.replace('pod/', 'pods/')}"
-    (container,) = running.api.get(path)["status"]["containerStatuses"]
-    unready = {"conditions": [{"type": "Ready", "status": "False"}]}
-    unready["containerStatuses"] = [container | {"ready": False}]
-    running.api.patch(f"{path}/status", {"status": unready})
-    output = verify(expect=0)
-    running.api.delete(path)
-    assert "nvidia-peermem is not loaded" in output
+def test_the_state_gives_the_kubeconfig_and_the_pools_that_exist(running, monkeypatch):
+    for name, value in running.engine.environment.items():
+        monkeypatch.setenv(name, value)
+    outputs = stack_outputs("test", running.engine.project)
+    assert outputs["pools"].keys() == POOLS.keys()
+    assert running.api.host in outputs["kubeconfig"]
 
 
 def test_an_unreachable_api(running, verify, tmp_path):
@@ -144,16 +106,6 @@ def test_an_unreachable_api(running, verify, tmp_path):
         dead.write_text(
             running.control_plane.kubeconfig.read_text().replace(running.api.host, host)
         )
-        output = verify(kubeconfig=dead)
-    assert f"The API server at {host} is unreachable" in output
-    assert running.control_plane.access()["token"] not in output
-
-
-def test_pools_without_nodes_and_missing_prometheus(verify, tmp_path):
-    empty = POOLS | {"idle": PLAIN["aks"] | {"nodes": {"max": 2}}}
-    assert "pool idle: unchecked" in verify(stack=write_stack(tmp_path, "aks", empty), expect=0)
-    output = verify(
-        stack=write_stack(tmp_path, "aks", POOLS | {"lost": PLAIN["aks"]}, monitoring=True)
-    )
-    assert "0 match gpufleet/pool=lost" in output
-    assert "prometheusrules.monitoring.coreos.com, servicemonitors.monitoring.coreos.com" in output
+        checks = verify(kubeconfig=dead)
+    assert f"The API server at {host} is unreachable" in checks["API server"]["detail"]
+    assert running.control_plane.access()["token"] not in str(checks)
