@@ -42,8 +42,6 @@ class NodeTraits(NamedTuple):
     gpu_label: str = ""
     fault_conditions: tuple[FaultCondition, ...] = ()
     plugin: KnownPlugin | None = None
-    # Whether the nodes of a pool without a version of its own run `cluster.version`.
-    follows_cluster_version: bool = True
     # Whether a fixed size must be a multiple of the number of zones.
     even_zones: bool = False
 

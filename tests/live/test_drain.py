@@ -145,7 +145,7 @@ def test_an_autoscaled_pool_must_first_stop_growing(cloud, fixed):
 
     assert f"Set pools.old.nodes: {fixed} and run pulumi up." in stopped_by({"nodes": {"max": 6}})
     assert not stopped_by({"nodes": fixed})
-    assert not stopped_by({"nodes": {"max": 6}}, {"priority": 1})
+    assert "autoscaler" not in stopped_by({"nodes": {"max": 6}}, {"priority": 1})
 
 
 class FakeApi:

@@ -23,7 +23,8 @@ SHARED = {"work": PLAIN["aks"] | SLICED}
 def test_any_healthy_fleet_passes(cloud):
     for seed in range(10):
         pools, keys = random_fleet(cloud, seed)
-        assert Cluster(cloud, pools, **keys).fine()["ClusterPolicy"] == "ready"
+        report = Cluster(cloud, pools, **keys).verify()
+        assert report.settled, report.as_text()
 
 
 def test_the_released_json_and_check_names():
@@ -48,7 +49,7 @@ def test_a_deleted_operator_under_a_stale_policy():
     assert "helm get manifest -n gpu-operator gpu-operator |" in cluster.failure("gpu-operator")
 
 
-@pytest.mark.parametrize(("index", "name"), enumerate(("gpu-operator", "network-operator")))
+@pytest.mark.parametrize(("index", "name"), [(0, "gpu-operator"), (1, "network-operator")])
 def test_a_controller_without_a_pod(index, name):
     cluster = Cluster("aks", {"work": FAST["aks"]})
     cluster.deployments[index]["status"] = {}

@@ -13,7 +13,5 @@ NODES = NodeTraits(
     plugin=KnownPlugin(
         "^nvidia-gpu-device-plugin", "GKE", "gke-no-default-nvidia-gpu-device-plugin=true"
     ),
-    # GKE upgrades each pool when it sees fit.
-    follows_cluster_version=False,
     even_zones=True,
 )

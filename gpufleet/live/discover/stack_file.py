@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from math import inf
 from typing import Any
 
 import yaml
@@ -28,6 +29,17 @@ from gpufleet.problems import FailedError, printable
 _REGION_LABEL = "topology.kubernetes.io/region"
 # Stands for a name that the cluster does not tell.
 PLACEHOLDER = "change-me"
+
+
+class _Dumper(yaml.SafeDumper):
+    """Quotes all text that starts with no letter. Pulumi reads 1e3 as a number, unlike PyYAML."""
+
+    def represent_text(self, text: str) -> yaml.ScalarNode:
+        is_plain = text[:1].isalpha() and text.isprintable()
+        return self.represent_scalar("tag:yaml.org,2002:str", text, None if is_plain else '"')
+
+
+_Dumper.add_representer(str, _Dumper.represent_text)
 
 
 def write_stack_file(cluster: Inventory) -> str:
@@ -69,7 +81,7 @@ def _indented(lines: Sequence[str] | Iterator[str]) -> list[str]:
 
 def _line(key: str, value: Any) -> str:
     """Returns one line of YAML. As an item of a list, any value fits on one."""
-    text = yaml.safe_dump([value], default_flow_style=True, sort_keys=False, width=float("inf"))
+    text = yaml.dump([value], None, _Dumper, default_flow_style=True, sort_keys=False, width=inf)
     return f"{key}: {text.strip()[1:-1]}"
 
 
@@ -152,7 +164,8 @@ def _pools(groups: list[Group], cluster: Inventory, cloud: Cloud) -> Iterator[st
         words = list(group.selector.values()) or [dig(gpus.keys, "gpu", "model", default="gpu")]
         stem = re.sub(r"[^a-z0-9]+", "-", "-".join(words).lower())[:50].strip("-")
         # YAML would read some names as a number or a boolean.
-        stem = stem if isinstance(yaml.safe_load(stem), str) else f"gpu-{stem}".strip("-")
+        if not (stem[:1].isalpha() and isinstance(yaml.safe_load(stem), str)):
+            stem = f"gpu-{stem}".strip("-")
         numbered = (f"{stem}-{number}" for number in range(2, len(groups) + 2))
         taken.add(name := next(each for each in (stem, *numbered) if each not in taken))
         yield f"# Now: {some_of(list(map(name_of, group.nodes)))}"

@@ -110,13 +110,6 @@ def driver_version(node: Json, planned: str, plan: Plan) -> Iterator[Fault]:
         yield Fault(name_of(node), f"its driver is {found}; the plan has {planned}.", fix)
 
 
-def planned_kubernetes(pool: PoolPlan, plan: Plan) -> str | None:
-    """Returns the nodes' version, where the stack decides it."""
-    inherited = plan.spec.cluster.version if plan.platform.nodes.follows_cluster_version else None
-    version = pool.spec.version or inherited or ""
-    return version if numbers(version) and pool.created else None
-
-
 def kubernetes_version(node: Json, planned: str) -> Iterator[Fault]:
     found = node_info(node, "kubeletVersion")
     if found and not _is_version(found, planned):

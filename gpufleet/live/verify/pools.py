@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from gpufleet.catalog.versions import numbers
 from gpufleet.live.access import Stack
 from gpufleet.live.kube import labels_of, name_of, some_of
 from gpufleet.live.nodes import (
@@ -66,7 +67,7 @@ def check_pool(pool: PoolPlan, plan: Plan, cluster: Snapshot) -> Iterator[Findin
 
 def _fewest(pool: PoolPlan) -> int:
     """Returns how many nodes the pool must have."""
-    return 0 if comes_and_goes(pool) and not pool.size.autoscaled else pool.size.min
+    return 0 if comes_and_goes(pool) and not pool.has_known_size else pool.size.min
 
 
 def _starting(pool: PoolPlan, nodes: list[Json], checks: list[Check], now: datetime) -> list[str]:
@@ -121,8 +122,8 @@ def _checks(pool: PoolPlan, nodes: list[Json], plan: Plan, cluster: Snapshot) ->
     yield Check("nodes", faults + each(node_checks.state, pool, stack), "ready")
     if any(map(node_checks.reports_gpu_health, nodes)):
         yield Check("GPU health", each(node_checks.gpu_health, pool, stack), "no fault reported")
-    version = node_checks.planned_kubernetes(pool, plan)
-    if version and any(node_info(node, "kubeletVersion") for node in nodes):
+    version = pool.version
+    if version and numbers(version) and any(node_info(node, "kubeletVersion") for node in nodes):
         yield Check("Kubernetes version", each(node_checks.kubernetes_version, version), version)
     yield Check("labels", each(node_checks.labels, pool), "as planned")
     yield Check("taints", each(node_checks.taints, pool, plan), "as planned")
