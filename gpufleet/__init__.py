@@ -7,6 +7,7 @@ __all__ = [
     "Plan",
     "PoolPlan",
     "RefusedError",
+    "job_manifests",
     "load_plan",
     "make_plan",
     "pod_template",
@@ -16,6 +17,7 @@ _MODULES = {
     **dict.fromkeys(("load_plan", "make_plan"), "api"),
     **dict.fromkeys(("Plan", "PoolPlan"), "plan.model"),
     **dict.fromkeys(("pod_template", "workload_manifests"), "workloads.pod"),
+    "job_manifests": "workloads.job",
     "RefusedError": "problems",
 }
 
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from gpufleet.api import load_plan, make_plan
     from gpufleet.plan.model import Plan, PoolPlan
     from gpufleet.problems import RefusedError
+    from gpufleet.workloads.job import job_manifests
     from gpufleet.workloads.pod import pod_template, workload_manifests
 else:
     # On first use, so that the command can prepare the interpreter before anything heavy loads.

@@ -47,7 +47,7 @@ class Efa(FabricAddon):
             yield release(plan, CHART, "kube-system", chart.values, after=("pools",))
 
     def wire_pod(self, pod: PodParts, pool: PoolPlan, plan: Plan) -> None:
-        if not pool.fabric or pool.fabric.type != self.name:
+        if not pool.fabric or pool.fabric.type != self.name or not pod.uses_fabric:
             return
         resources = pod.main["resources"]
         resources["limits"] |= {

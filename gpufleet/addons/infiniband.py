@@ -24,6 +24,10 @@ SHARES = 63
 MELLANOX = "15b3"
 # ConnectX virtual functions. The vendor alone would match accelerated-networking Ethernet too.
 DEVICES = ("101c", "101e")
+IF_SLOW = (
+    "The virtual machine hides its PCI layout from NCCL. Try again with --nccl-topology FILE: "
+    "Azure publishes ndv4-topo.xml and ndv5-topo.xml in github.com/Azure/azhpc-images."
+)
 
 
 class InfiniBand(FabricAddon):
@@ -101,11 +105,12 @@ class InfiniBand(FabricAddon):
         yield KubernetesObject("policy", body, (operator, marking), group, if_missing=lost)
 
     def wire_pod(self, pod: PodParts, pool: PoolPlan, plan: Plan) -> None:
-        if not pool.fabric or pool.fabric.type != self.name:
+        if not pool.fabric or pool.fabric.type != self.name or not pod.uses_fabric:
             return
         takes_all = pod.whole_node and pool.fabric.resource == EXCLUSIVE
         pod.main["resources"]["limits"][pool.fabric.resource] = pool.fabric.nics if takes_all else 1
         pod.main["securityContext"] = {"capabilities": {"add": ["IPC_LOCK"]}}
+        pod.if_slow = IF_SLOW
         # The virtual machine hides its PCI layout, so NCCL would not use GPUDirect by itself.
         pod.main["env"] += env(
             {
@@ -152,7 +157,8 @@ def one_rdma_plugin_per_cluster(plan: Plan) -> Problems:
     for pool, resource in zip(pools, resources, strict=True):
         if resource != resources[0]:
             cause = f"must be as on {pools[0].name}: one NicClusterPolicy serves all pools."
-            yield Problem(f"{pool.key}.fabric.nics", cause)
+            fix = "Set it to shared." if resources[0] == SHARED else "Remove it."
+            yield Problem(f"{pool.key}.fabric.nics", cause, fix)
 
 
 @fleet_rule()

@@ -36,6 +36,9 @@ class Roce(FabricAddon):
     def wire_pod(self, pod: PodParts, pool: PoolPlan, plan: Plan) -> None:
         if not pool.fabric or pool.fabric.type != self.name:
             return
+        pod.spec["nodeSelector"][GKE_NETWORK_PROFILE_LABEL] = "auto"
+        if not pod.uses_fabric:
+            return
         template = pool.object_name("rdma")
         nics = {
             "deviceClassName": DEVICE_CLASS,
@@ -47,7 +50,6 @@ class Roce(FabricAddon):
             manifest("resource.k8s.io/v1", "ResourceClaimTemplate", template, spec=claim)
         )
         pod.profile = PROFILE
-        pod.spec["nodeSelector"][GKE_NETWORK_PROFILE_LABEL] = "auto"
         pod.spec["resourceClaims"] = [{"name": "rdma", "resourceClaimTemplateName": template}]
         pod.main["resources"]["claims"] = [{"name": "rdma"}]
         pod.main["env"] += env({"LD_LIBRARY_PATH": LIBRARIES})

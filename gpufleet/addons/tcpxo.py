@@ -47,6 +47,8 @@ DEVICE_INJECTOR = (
 NETWORKS = tuple(f"vpc{number}" for number in range(1, 9))
 RANGE = "192.168.0.0/17"
 APERTURES = "/dev/aperture_devices"
+# The sidecar writes this once it serves. It takes no name with an underscore.
+STARTED_FILE = "/run/health-check"
 # Google's plugin ships the NCCL settings for its own version, as shell.
 PROFILE = f"{LIBRARIES}/nccl-env-profile.sh"
 
@@ -95,7 +97,7 @@ class Tcpxo(FabricAddon):
             yield KubernetesObject(network, body, (parameters,), if_missing=lost)
 
     def wire_pod(self, pod: PodParts, pool: PoolPlan, plan: Plan) -> None:
-        if not pool.fabric or pool.fabric.type != self.name:
+        if not pool.fabric or pool.fabric.type != self.name or not pod.uses_fabric:
             return
         gpus = [f"nvidia{index}" for index in range(pool.machine.count)]
         devices = [*gpus, "nvidiactl", "nvidia-uvm", "dmabuf_import_helper"]
@@ -128,7 +130,13 @@ class Tcpxo(FabricAddon):
             # A native sidecar, so that a Job can end.
             "restartPolicy": "Always",
             "command": ["sh", "-c", f"chmod 755 {entry} && exec {entry} --num_hops=2"],
-            "env": env({"LD_LIBRARY_PATH": LIBRARIES}),
+            "env": env({"LD_LIBRARY_PATH": LIBRARIES, "HEALTH_CHECK_LOG_FILE": STARTED_FILE}),
+            # It needs about 30 s, which is also how long NCCL waits. So the job starts after it.
+            "startupProbe": {
+                "exec": {"command": ["cat", STARTED_FILE]},
+                "periodSeconds": 5,
+                "failureThreshold": 24,
+            },
             "securityContext": {"capabilities": {"add": ["NET_ADMIN", "NET_BIND_SERVICE"]}},
             "volumeMounts": mounts({"nvidia": LIBRARIES}),
         }

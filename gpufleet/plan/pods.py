@@ -6,12 +6,15 @@ from typing import Any, TypedDict
 
 from gpufleet.catalog import versions
 from gpufleet.merging import Json
-from gpufleet.plan.inputs import Late
+from gpufleet.plan.inputs import Late, manifest
 from gpufleet.plan.model import Plan, Toleration
 from gpufleet.scripts import script
 
 SMALL = {"requests": {"cpu": "10m", "memory": "16Mi"}}
 VALIDATIONS = "/run/nvidia/validations"
+# How long a job's first pod waits for its last. A pool may have to start a node, install its
+# driver and pull a large image first.
+START_SECONDS = 45 * 60
 
 
 class PodSpec(TypedDict, total=False):
@@ -49,17 +52,32 @@ class PodParts:
     spec: PodSpec
     # The user's container.
     main: Json
+    # The GPU resource that it requests, and how much.
+    resource: str
+    gpus: int
     # Whether it takes all GPUs of its node.
     whole_node: bool
+    # False for a pod that takes only some GPUs of one node: it leaves the NICs to others.
+    uses_fabric: bool = True
     annotations: dict[str, str] = field(default_factory=dict)
     # A shell file of NCCL settings that the user's command must load first.
     profile: str | None = None
     # Objects that must exist in its namespace.
     needs: list[Json] = field(default_factory=list)
+    # What the NCCL test advises where the fabric works, but too slowly.
+    if_slow: str = ""
 
     def mount_host(self, container: Json, volume: str, on_host: str, inside: str) -> None:
         self.spec["volumes"].append(host_path(volume, on_host))
         container["volumeMounts"] += mounts({volume: inside})
+
+    def mount_text(self, config_map: str, path: str, text: str) -> None:
+        """Puts a file in the user's container, in a folder of its own."""
+        folder, _, file = path.rpartition("/")
+        volume = folder.rpartition("/")[2]
+        self.needs.append(manifest("v1", "ConfigMap", config_map, data={file: text}))
+        self.spec["volumes"].append({"name": volume, "configMap": {"name": config_map}})
+        self.main["volumeMounts"] += mounts({volume: folder})
 
 
 def env(variables: Mapping[str, str]) -> list[Json]:

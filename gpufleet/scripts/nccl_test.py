@@ -1,4 +1,4 @@
-"""An all-reduce across two nodes that fails unless NCCL used the fabric, and fast enough.
+"""An all-reduce across nodes that fails unless NCCL used the fabric, and fast enough.
 
 Runs alone in a PyTorch image, so it imports nothing of gpufleet.
 """
@@ -11,6 +11,8 @@ import time
 
 BYTES = 1 << 30
 WARM_UP, ROUNDS = 5, 20
+# Set here and not in the pod, as a fabric's own profile runs later and turns the log down.
+LOGGING = {"NCCL_DEBUG": "INFO", "NCCL_DEBUG_SUBSYS": "INIT,NET"}
 
 # NCCL mentions sockets in any log, as it starts up over them. These lines mean data does too.
 _SOCKETS = re.compile(
@@ -18,7 +20,7 @@ _SOCKETS = re.compile(
 )
 
 
-def judge(log: str, least_gb_per_second: float) -> tuple[bool, str]:
+def judge(log: str, least_gb_per_second: float, if_slow: str = "") -> tuple[bool, str]:
     if _SOCKETS.search(log):
         return False, "NCCL fell back to plain sockets. Run gpufleet verify."
     network = re.search(r"Using network (.+)", log)
@@ -26,7 +28,9 @@ def judge(log: str, least_gb_per_second: float) -> tuple[bool, str]:
     if not network or not measured:
         return False, "The all-reduce did not finish. The cause is in the log above."
     summary = f"{min(measured):g} GB/s over {network[1].strip()}; at least {least_gb_per_second:g}"
-    return min(measured) >= least_gb_per_second, f"{summary} is required."
+    if min(measured) < least_gb_per_second:
+        return False, f"{summary} is required. {if_slow}".rstrip()
+    return True, f"{summary} is required."
 
 
 def measure() -> None:
@@ -56,21 +60,23 @@ def measure() -> None:
 
 
 def launch() -> int:
-    command = [
-        *(sys.executable, "-m", "torch.distributed.run", "--nnodes=2"),
-        f"--nproc-per-node={os.environ['GPUS']}",
-        f"--node-rank={os.environ['JOB_COMPLETION_INDEX']}",
-        f"--master-addr={os.environ['LEADER']}",
-        __file__,
-    ]
+    variables = {**os.environ, **LOGGING}
+    variables.pop("NCCL_DEBUG_FILE", None)
     lines = []
+    # The Job's PET_* variables tell torchrun where its peers are.
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
+        [sys.executable, "-m", "torch.distributed.run", __file__],
+        env=variables,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
     ) as workers:
         for line in workers.stdout or ():
             print(line, end="", flush=True)
             lines.append(line)
-    passed, reason = judge("".join(lines), float(os.environ["MIN_BANDWIDTH"]))
+    floor = float(os.environ["MIN_BANDWIDTH"])
+    passed, reason = judge("".join(lines), floor, os.environ.get("IF_SLOW", ""))
     if passed and workers.returncode:
         passed, reason = False, f"A worker exited with {workers.returncode}."
     print("PASS" if passed else "FAIL", reason)

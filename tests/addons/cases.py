@@ -2,52 +2,67 @@
 
 from gpufleet.addons.agents import AgentPod
 from tests.rules.stacks import AUTOSCALED, WARNS, Case
-from tests.support import (
-    EXISTING,
-    FAST,
-    PLAIN,
-    stack,
-    stack_with_pool,
-)
+from tests.support import EXISTING, FAST, PLAIN, stack, stack_with_pool
+
+CUDA_13 = FAST["gke"] | {"fabric": {"type": "tcpxo", "cuda": 13}}
+WHOLE, SHARED = FAST["aks"], FAST["aks"] | {"fabric": {"type": "auto", "nics": "shared"}}
+GROWS = PLAIN["eks"] | AUTOSCALED
+KUARTIS = PLAIN["eks"] | {"sharing": "kuartis"}
+MPS = PLAIN["eks"] | {"sharing": {"mode": "mps", "replicas": 4}}
+TAG = {"cluster-autoscaler": {"values": {"image": {"tag": "v1.99.0"}}}}
+
+
+def delivered(how):
+    return stack("aks", {"a": FAST["aks"]}, cluster=EXISTING["aks"], operator={"delivery": how})
+
+
+def kuartis(replicas):
+    return stack_with_pool("eks", sharing={"mode": "kuartis", "replicas": replicas})
+
+
+def agent(name, **keys):
+    return stack("aks", agents={name: {"image": "x:1", **keys}})
+
 
 # fmt: off
 CASES = {
     "empty_pool_may_grow": [
-        (stack("eks", {"a": PLAIN["eks"] | {"nodes": 0}, "b": PLAIN["eks"] | AUTOSCALED}), "one node", WARNS),
+        Case(stack("eks", {"a": PLAIN["eks"] | {"nodes": 0}, "b": GROWS}), "one node", WARNS),
     ],
     "tcpxo_driver_is_new_enough": [
-        (stack_with_pool("gke", **FAST["gke"] | {"fabric": {"type": "tcpxo", "cuda": 13}}, driver={"version": "535.230.02"}), "580"),
+        Case(stack_with_pool("gke", **CUDA_13, driver={"version": "535.230.02"}), "580", followed=stack_with_pool("gke", **CUDA_13)),
     ],
     "one_rdma_plugin_per_cluster": [
-        (stack("aks", {"a": FAST["aks"], "b": FAST["aks"] | {"fabric": {"type": "auto", "nics": "shared"}}}),
-         "pools.b.fabric.nics"),
+        Case(stack("aks", {"a": WHOLE, "b": SHARED}), "pools.b.fabric.nics: .*Remove it", followed=stack("aks", {"a": WHOLE, "b": WHOLE})),
+        Case(stack("aks", {"a": SHARED, "b": WHOLE}), "pools.b.fabric.nics: .*Set it to shared", followed=stack("aks", {"a": SHARED, "b": SHARED})),
     ],
     "kuartis_settings_fit": [
-        (stack_with_pool("eks", sharing={"mode": "kuartis", "replicas": 49}), "48 at most"),
+        Case(kuartis(49), "48 at most", followed=kuartis(48)),
     ],
     "kuartis_is_all_or_none": [
-        (stack("eks", {"a": PLAIN["eks"] | {"sharing": "kuartis"}, "b": PLAIN["eks"]}), "pools.b.sharing: .* all pools"),
-        (stack_with_pool("eks", sharing="kuartis"), "unmaintained.*mps", WARNS),
+        Case(stack("eks", {"a": KUARTIS, "b": PLAIN["eks"]}), "pools.b.sharing: .* all pools", followed=stack("eks", {"a": MPS, "b": PLAIN["eks"]})),
+        Case(stack("eks", {"a": KUARTIS}), "unmaintained.*mps", WARNS, followed=stack("eks", {"a": MPS})),
     ],
     "autoscaler_may_be_the_second": [
-        (stack("eks", {"a": PLAIN["eks"] | AUTOSCALED}, cluster=EXISTING["eks"]), "external", WARNS),
+        Case(stack("eks", {"a": GROWS}, cluster=EXISTING["eks"]), "external", WARNS, followed=stack("eks", {"a": GROWS}, cluster=EXISTING["eks"] | {"autoscaler": advised}))
+        for advised in ("external", "managed")
     ],
     "network_operator_has_its_namespace": [
-        (stack("aks", operator={"namespace": "network-operator"}), "Choose another"),
+        Case(stack("aks", operator={"namespace": "network-operator"}), "Choose another", followed=stack("aks", operator={"namespace": "gpus"})),
     ],
     "argocd_keeps_the_order": [
-        (stack("aks", {"a": FAST["aks"]}, cluster=EXISTING["aks"], operator={"delivery": "argocd"}), "CRDs"),
+        Case(delivered("argocd"), "CRDs", followed=delivered("helm")),
     ],
     "agents_name_their_pools": [
-        (stack("aks", agents={"a": {"image": "x:1", "pools": ["wrok"]}}), "Did you mean work"),
-        (stack("aks", agents={"nvidia-dcgm-exporter": "x:1"}), "Rename it"),
-        (stack("aks", agents={"kuartis-device-plugin-work": "x:1"}), "Rename it"),
+        Case(agent("a", pools=["wrok"]), "Did you mean work", followed=agent("a", pools=["work"])),
+        Case(agent("nvidia-dcgm-exporter"), "Rename it", followed=agent("exporter")),
+        Case(agent("kuartis-device-plugin-work"), "Rename it", followed=agent("plugin")),
     ],
     "monitoring_needs_prometheus": [
-        (stack("aks", monitoring="true"), "CRDs", WARNS),
+        Case(stack("aks", monitoring="true"), "CRDs", WARNS),
     ],
     "autoscaler_fits_version": [
-        (stack("eks", {"a": PLAIN["eks"] | AUTOSCALED}, cluster={"version": "1.99"}), "image.tag", WARNS),
+        Case(stack("eks", {"a": GROWS}, cluster={"version": "1.99"}), "image.tag", WARNS, followed=stack("eks", {"a": GROWS}, cluster={"version": "1.99"}, charts=TAG)),
     ],
     "agent_pod_leaves_room": [
         Case(stack("eks"), "no containers", facts=AgentPod("a", {})),

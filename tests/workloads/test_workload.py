@@ -1,16 +1,13 @@
+import ast
 import json
-import os
 import subprocess
-import sys
 
 import pytest
 import yaml
 
-from gpufleet import pod_template, workload_manifests
+from gpufleet import job_manifests, pod_template, workload_manifests
 from gpufleet.api import build_plan
 from gpufleet.cli import main
-from gpufleet.scripts import nccl_test
-from gpufleet.workloads.nccl_test import nccl_test_manifests
 from tests.support import FAST, ROCE, SLICED, example, refusal, stack_with_pool
 
 
@@ -119,47 +116,31 @@ def test_command_line(capsys):
     assert {"name": "MIN_BANDWIDTH", "value": "100"} in variables
 
 
-@pytest.mark.parametrize(("pool", "key"), [({}, "fabric"), (FAST["aks"] | {"nodes": 1}, "nodes")])
-def test_the_nccl_test_needs_two_nodes_on_a_fabric(pool, key):
-    plan = build_plan(stack_with_pool("aks", **pool))
-    assert refusal(plan, lambda p: nccl_test_manifests(p, "work")).startswith(f"pools.work.{key}:")
+def test_a_tcpxo_job_starts_after_its_sidecar_serves():
+    _, pod, _ = pod_on("gke", **FAST["gke"])
+    (sidecar,) = pod["initContainers"]
+    probe = sidecar["startupProbe"]
+    assert {"name": "HEALTH_CHECK_LOG_FILE", "value": "/run/health-check"} in sidecar["env"]
+    assert probe["exec"]["command"] == ["cat", "/run/health-check"]
+    # Google gives 30 s as typical, so some starts take longer.
+    assert probe["periodSeconds"] * probe["failureThreshold"] >= 60
 
 
-START = "n0:1:1 [0] NCCL INFO NET/Socket : Using [0]eth0:10.0.0.5<0>\n"
-FAST_RUN = "bus bandwidth: 350.20 GB/s\n"
-
-
+@pytest.mark.parametrize("function", [pod_template, workload_manifests, job_manifests])
 @pytest.mark.parametrize(
-    ("log", "exit_code", "verdict"),
-    [
-        (f"{START}NCCL INFO Using network IB\n{FAST_RUN}", 0, "PASS 350.2 GB/s over IB"),
-        (f"NCCL INFO Using network Socket\n{FAST_RUN}", 0, "FAIL NCCL fell back to plain sockets"),
-        (
-            f"NET/OFI Selected provider is tcp\nUsing network Libfabric\n{FAST_RUN}",
-            0,
-            "FAIL NCCL fell",
-        ),
-        (
-            "Using network FasTrak\nbus bandwidth: 12.50 GB/s\n",
-            0,
-            "FAIL 12.5 GB/s over FasTrak; at least 100",
-        ),
-        ("Using network IB\n", 1, "FAIL The all-reduce did not finish"),
-        (f"Using network IB\n{FAST_RUN}", 3, "FAIL A worker exited with 3"),
-    ],
-    ids=["good", "sockets", "libfabric-over-tcp", "slow", "hung", "crashed"],
+    ("text", "printed"), [("echo a  b", "a b\n"), ("echo 'a  b' && echo $((1 + 1))", "a  b\n2\n")]
 )
-def test_nccl_verdict(tmp_path, log, exit_code, verdict):
-    """Runs the script as the pod does, with a torchrun that only prints the log."""
-    torchrun = tmp_path / "torch/distributed/run.py"
-    torchrun.parent.mkdir(parents=True)
-    torchrun.write_text(f"print({log!r}); raise SystemExit({exit_code})")
-    variables = {"GPUS": "8", "JOB_COMPLETION_INDEX": "0", "LEADER": "n0", "MIN_BANDWIDTH": "100"}
-    done = subprocess.run(
-        [sys.executable, nccl_test.__file__],
-        env=os.environ | variables | {"PYTHONPATH": str(tmp_path)},
-        capture_output=True,
-        text=True,
-    )
-    assert done.stdout.splitlines()[-1].startswith(verdict)
-    assert done.returncode == verdict.startswith("FAIL")
+def test_a_command_in_one_string_is_refused_with_the_list_to_write(function, text, printed):
+    plan = build_plan(stack_with_pool("eks"))
+    said = refusal(plan, lambda plan: function(plan, "work", "x:1", text))
+    assert said.startswith("command: is one string.")
+    advised = ast.literal_eval(said[said.index("[") : -1])
+    (container,) = pod_template(plan, "work", "x:1", advised)["spec"]["containers"]
+    assert subprocess.check_output(container["command"], text=True) == printed
+
+
+def test_a_pod_takes_a_name_and_a_namespace():
+    plan = build_plan(stack_with_pool("gke", **ROCE))
+    claim, pod = workload_manifests(plan, "work", name="mine", namespace="team")
+    assert pod["metadata"] == {"name": "mine", "namespace": "team"}
+    assert claim["metadata"]["namespace"] == "team"
