@@ -196,7 +196,7 @@ def _software(group: Group, cluster: Inventory, cloud: Cloud) -> Iterator[str]:
     if plugins or capacity_of(node):
         owner = " and ".join(map(full_name, plugins)) or "A plugin on the node itself"
         yield driver
-        yield f"# {owner} advertises the GPUs, so gpufleet leaves the software alone."
+        yield f"# {owner} advertises the GPUs."
         yield _line("software", False)
     elif version:
         yield driver
