@@ -21,10 +21,17 @@ class Case(NamedTuple):
     # A pattern that one of the rule's problems must match.
     words: str
     warns: bool = False
-    # The same stack with the problem's fix applied. It must be accepted, and the rule be silent.
-    followed: StackConfig | None = None
+    # The stack with the problem's fix applied, or a way to apply it from advice.py. The result
+    # must be accepted, and be rid of the problem. "Remove it." is followed without being told.
+    followed: object = None
     # For a rule on facts: what the cloud answered.
     facts: object = None
+
+    @classmethod
+    def of(cls, row):
+        """Reads a table's row, which may go straight from `words` to `followed`."""
+        skips_warns = len(row) == 3 and not isinstance(row[2], bool)
+        return cls(*row[:2], followed=row[2]) if skips_warns else cls(*row)
 
 
 def values(cloud="aks", pool=None, **given):

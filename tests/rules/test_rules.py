@@ -11,6 +11,7 @@ import pytest
 from gpufleet.api import build_plan, check_facts, every_rule
 from gpufleet.plan.cloud import Cloud, Limits
 from gpufleet.problems import RefusedError
+from tests.rules.advice import ELSEWHERE, remove_it
 from tests.rules.stacks import Case
 from tests.support import FAST, PLAIN, ROOT, refusal, stack, stack_with_pool
 
@@ -19,7 +20,10 @@ TABLES = [
     for path in sorted(ROOT.glob("tests/**/cases*.py"))
 ]
 CASES = [
-    (code, Case(*case)) for table in TABLES for code, cases in table.CASES.items() for case in cases
+    (code, Case.of(case))
+    for table in TABLES
+    for code, cases in table.CASES.items()
+    for case in cases
 ]
 
 
@@ -36,10 +40,15 @@ def test_rule(code, case):
     said = problems_of(case.config, case.facts)
     matching = [p for p in said if p.code == code and re.search(case.words, str(p), re.S)]
     assert matching, said
-    assert matching[0].is_warning == case.warns
-    if case.followed:
-        after = problems_of(case.followed, case.facts)
-        assert [p for p in after if p.code == code or not p.is_warning] == []
+    problem = matching[0]
+    assert problem.is_warning == case.warns
+
+    is_plain = problem.fix == "Remove it." and not case.facts
+    followed = case.followed or (remove_it if is_plain else None)
+    if followed and followed is not ELSEWHERE:
+        config = followed(case.config, problem) if callable(followed) else followed
+        after = problems_of(config, case.facts)
+        assert [p for p in after if not p.is_warning or (case.warns and p.code == code)] == []
 
 
 def test_every_rule_has_a_case():
