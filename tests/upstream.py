@@ -26,6 +26,7 @@ ON_GITHUB = {
     "crds/gke-networks": f"{GKE}/networking.gke.io_networks",
     "crds/gke-networkparamsets": f"{GKE}/networking.gke.io_gkenetworkparamsets",
     "values/gpu-operator-v26.7.0": f"{OPERATOR}/values",
+    "values/gpu-operator-v24.9.0": "NVIDIA/gpu-operator/v24.9.0/deployments/gpu-operator/values",
     "values/node-feature-discovery": f"{DISCOVERY}/values",
     "values/network-operator-v26.4.1": f"{NETWORK}/values",
     "values/aws-efa-k8s-device-plugin": "aws/eks-charts/5239609/stable/aws-efa-k8s-device-plugin"

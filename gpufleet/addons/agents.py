@@ -7,6 +7,7 @@ from typing import NamedTuple
 from gpufleet.merging import Json, dig, without_empty
 from gpufleet.plan.addon import Addon
 from gpufleet.plan.inputs import Group, KubernetesObject
+from gpufleet.plan.mirror import redirected
 from gpufleet.plan.model import Layer, Plan, PoolPlan, affinity_to, tolerations_of
 from gpufleet.plan.objects import daemon_set
 from gpufleet.plan.pods import PodSpec, with_nvml
@@ -40,10 +41,12 @@ class Agents(Addon):
 
 def _declared(name: str, plan: Plan) -> KubernetesObject:
     spec = plan.spec.agents[name]
-    settings = without_empty({"image": spec.image, "command": list(spec.command)})
+    settings = without_empty(
+        {"image": redirected(plan.spec, spec.image), "command": list(spec.command)}
+    )
     container = {"name": "agent", **plan.secret("agents", settings)}
     pod: PodSpec = {"containers": [container], "automountServiceAccountToken": False}
-    pools = [pool for pool in plan.pools if not spec.pools or pool.name in spec.pools]
+    pools = [pool for pool in plan.software_pools if not spec.pools or pool.name in spec.pools]
     return agent_daemon_set(plan, name, pod, pools, Group("GpuAgent", name, was_unprefixed=True))
 
 
@@ -67,6 +70,11 @@ def agents_name_their_pools(plan: Plan) -> Problems:
             if pool not in plan.spec.pools:
                 hint = suggestion(pool, plan.spec.pools) or "Declare it under pools."
                 yield Problem(f"agents.{name}.pools", f"{pool} is not a pool.", hint)
+            elif not plan.pool(pool).has_software:
+                cause = f"{pool} has software: false, so nothing of ours runs on it."
+                yield Problem(
+                    f"agents.{name}.pools", cause, "Name other pools, or remove the agent."
+                )
         if name.startswith(reserved):
             yield Problem(
                 f"agents.{name}", "is named like the operator's DaemonSets.", "Rename it."

@@ -32,7 +32,8 @@ class Kuartis(Addon):
     def shape_pool(self, pool: PoolPlan, fleet: FleetSpec) -> PoolPlan:
         if pool.sharing != self.name:
             return pool
-        return replace(pool, resource_name=RESOURCE).with_labels({LABEL: "vgpu"})
+        labels = {LABEL: "vgpu"} if pool.has_software else {}
+        return replace(pool, resource_name=RESOURCE).with_labels(labels)
 
     def operator_values(self, pools: Sequence[PoolPlan], fleet: FleetSpec) -> Json:
         if not any(pool.sharing == self.name for pool in pools):
@@ -47,7 +48,7 @@ class Kuartis(Addon):
 
     def objects(self, plan: Plan) -> Iterator[KubernetesObject]:
         """Yields the Service of its metrics, and the ServiceMonitor."""
-        if not any(pool.sharing == self.name for pool in plan.pools):
+        if not any(pool.sharing == self.name for pool in plan.software_pools):
             return
         namespace, labels = plan.operator.namespace, {LAYER_LABEL: PLUGIN}
         service = manifest(
@@ -147,7 +148,7 @@ def kuartis_settings_fit(pool: PoolPlan, plan: Plan) -> Problems:
 
 @fleet_rule()
 def kuartis_is_all_or_none(plan: Plan) -> Problems:
-    users = [pool for pool in plan.pools if pool.sharing == "kuartis"]
+    users = [pool for pool in plan.software_pools if pool.sharing == "kuartis"]
     if not users:
         return
     yield warning(
@@ -156,7 +157,7 @@ def kuartis_is_all_or_none(plan: Plan) -> Problems:
         "no longer exists.",
         "Prefer mode: mps.",
     )
-    for pool in plan.pools:
+    for pool in plan.software_pools:
         if pool.sharing != "kuartis":
             yield Problem(
                 f"{pool.key}.sharing",

@@ -4,6 +4,31 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+# By compute capability: the first driver branch from it on, and the last one below it.
+_FIRST_BRANCH = ((10.0, 570), (8.9, 520))
+_LAST_BRANCH = ((5.0, 470), (7.5, 580))
+_MIG_DEVICES = {
+    "A30": "20B7",
+    "A100-40GB": "20B0 20B1 20F1",
+    "A100-80GB": "20B2 20B5",
+    "H100": "2330 2331",
+    "H100-NVL": "2321",
+    "H200": "2335 233B",
+    "B200": "2901",
+    "GB200": "2941",
+    "B300": "3182",
+    "RTX-PRO-6000": "2BB5",
+}
+# For a model that the catalog lacks: how the names of a generation go, where that decides the
+# driver, and its least compute capability.
+_GENERATIONS = (
+    (r"k\d{2,4}(?!\d)|gtx[67][6-9]0|(gtx)?titan(black|z)?$", 3.0),
+    (r"m\d{1,4}(?!\d)|gtx(750|9\d0)|(gtx)?titanx(?!p)", 5.0),
+    (r"g?p\d{1,4}(?!\d)|gtx?10\d0|titanxp", 6.0),
+    (r"g?v100|titanv", 7.0),
+    (r"g?b[123]00|gb10|rtx50[5-9]0|rtxpro|.*blackwell", 10.0),
+)
+
 
 @dataclass(frozen=True)
 class Gpu:
@@ -13,6 +38,27 @@ class Gpu:
     gke_accelerator: str | None = None
     # Instances per GPU of each profile. Empty: no MIG. None: we do not know the profiles.
     mig: Mapping[str, int] | None = field(default_factory=dict)
+
+    @property
+    def pci_ids(self) -> list[str]:
+        """The device and vendor IDs by which a MIG manager's file tells models apart."""
+        return [f"0x{device}10DE" for device in _MIG_DEVICES.get(self.model, "").split()]
+
+    @property
+    def balanced(self) -> dict[str, int]:
+        """The instances per GPU of NVIDIA's `all-balanced` layout. Empty where we know none."""
+        profiles = list(self.mig or ())
+        counts = (2, 1) if len(profiles) == 3 else (2, 0, 1, 1)
+        return {profile: n for profile, n in zip(profiles, counts, strict=False) if n}
+
+    @property
+    def driver_branches(self) -> range:
+        """The branches of NVIDIA's driver that can drive it, as far as we know."""
+        if self.compute_capability is None:
+            return range(1000)
+        first = next((b for since, b in _FIRST_BRANCH if self.compute_capability >= since), 0)
+        last = next((b for below, b in _LAST_BRANCH if self.compute_capability < below), 999)
+        return range(first, last + 1)
 
     @property
     def predates_turing(self) -> bool:
@@ -46,6 +92,7 @@ GPUS = {
     gpu.model: gpu
     for gpu in (
         Gpu("P4", 8, 6.1, "nvidia-tesla-p4"),
+        Gpu("P40", 24, 6.1),
         Gpu("P100", 16, 6.0, "nvidia-tesla-p100"),
         Gpu("V100", 16, 7.0, "nvidia-tesla-v100"),
         Gpu("T4", 16, 7.5, "nvidia-tesla-t4"),
@@ -86,4 +133,8 @@ def find_gpu(model: str) -> Gpu:
         if wanted in spellings or model.lower() == gpu.gke_accelerator:
             return gpu
     accelerator = model.lower() if model.lower().startswith("nvidia-") else None
-    return Gpu(model, gke_accelerator=accelerator, mig=None)
+    bare = re.sub("geforce|quadro|grid", "", wanted)
+    # A memory size may follow the model's number, as in Tesla-P40-24GB.
+    bare = re.sub(r"(?<=\d)(4|8|12|16|24|32)gb$", "", bare)
+    capability = next((least for names, least in _GENERATIONS if re.match(names, bare)), None)
+    return Gpu(model, compute_capability=capability, gke_accelerator=accelerator, mig=None)

@@ -14,6 +14,8 @@ GPU_CLIENT_LABEL = "nvidia.com/gpu.deploy.client"
 # Read by the GPU Operator.
 PLUGIN_CONFIG_LABEL = "nvidia.com/device-plugin.config"
 MIG_CONFIG_LABEL = "nvidia.com/mig.config"
+OPERANDS_LABEL = "nvidia.com/gpu.deploy.operands"
+WORKLOAD_LABEL = "nvidia.com/gpu.workload.config"
 
 GKE_NETWORK_PROFILE_LABEL = "gke.networks.io/accelerator-network-profile"
 GKE_DRIVER_DIR = "/home/kubernetes/bin/nvidia"

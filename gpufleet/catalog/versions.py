@@ -14,8 +14,11 @@ OPERATOR_SERIES = (26, 7)
 # What a new project pins.
 KUBERNETES = "1.35"
 
-DRIVER = "nvcr.io/nvidia/driver:595.91.07"
-# The last branch that drives Pascal and Volta.
+DRIVER_VERSION = "595.91.07"
+DRIVER = f"nvcr.io/nvidia/driver:{DRIVER_VERSION}"
+# The branches that this series of the operator supports.
+DRIVER_BRANCHES = (535, 580, 595, 610)
+# The last branch that drives Maxwell, Pascal and Volta.
 PRE_TURING_DRIVER_VERSION = "580.173.02"
 
 BUSYBOX = (

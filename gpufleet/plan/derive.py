@@ -6,6 +6,7 @@ from gpufleet.merging import merge
 from gpufleet.plan.addon import Addon
 from gpufleet.plan.cloud import Cloud
 from gpufleet.plan.layers import layers_of
+from gpufleet.plan.mirror import with_mirror
 from gpufleet.plan.model import ChartPlan, Plan
 from gpufleet.plan.operator import plan_operator
 from gpufleet.plan.pools import plan_pool
@@ -40,6 +41,7 @@ def derive(spec: FleetSpec, config: StackConfig, cloud: Cloud, addons: tuple[Add
         if addon.chart and (required := addon.chart_values(plan)) is not None:
             given = spec.charts.get(addon.chart.name)
             values = merge(required, given.values) if given else required
+            values = with_mirror(spec, addon.chart.name, values)
             charts[addon.chart.name] = ChartPlan(addon.chart, required, values)
     plan = replace(plan, charts=charts)
     return replace(plan, pools=tuple(replace(p, layers=layers_of(p, plan)) for p in pools))

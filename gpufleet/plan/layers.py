@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from gpufleet.catalog.chart_images import DISCOVERY
 from gpufleet.merging import Json, dig
 from gpufleet.plan.model import Layer, Plan, PoolPlan
 from gpufleet.plan.nvidia_driver import nvidia_drivers
-from gpufleet.plan.operator import DISCOVERY
+from gpufleet.plan.values import runs_already
 
 # The chart values that end up in every operand's pods.
 _SHARED_VALUES = ("daemonsets", "hostPaths", "validator")
@@ -15,6 +16,8 @@ _RESTATED_DEFAULTS = {"enabled": True, "strategy": "single", "nriPluginEnabled":
 
 def layers_of(pool: PoolPlan, plan: Plan) -> tuple[Layer, ...]:
     """Returns a pool's layers, in about the order in which they come up."""
+    if not pool.has_software:
+        return ()
     discovery = Layer(
         "node-discovery",
         "finds the GPUs",
@@ -22,7 +25,7 @@ def layers_of(pool: PoolPlan, plan: Plan) -> tuple[Layer, ...]:
         lambda plan: [_release(plan), dig(plan.operator.values, DISCOVERY, "worker")],
     )
     return (
-        discovery,
+        *(() if runs_already(plan.spec, "nfd") else (discovery,)),
         *plan.platform.layers(pool, plan),
         *_operands(pool, plan),
         *(layer for addon in plan.addons for layer in addon.layers(pool, plan)),
@@ -68,13 +71,14 @@ def _operands(pool: PoolPlan, plan: Plan) -> Iterator[Layer]:
     reason = "releases the other operands"
     yield _operand("validator", reason, "nvidia-operator-validator", "cdi", "mig")
     if enabled("devicePlugin"):
-        reason, plugin = f"advertises {pool.resource_name}", "nvidia-device-plugin-daemonset"
+        reason = f"advertises {', '.join((pool.resource_name, *pool.other_devices))}"
+        plugin = "nvidia-device-plugin-daemonset"
         yield _operand("device-plugin", reason, plugin, "devicePlugin", "cdi", "mig")
     if pool.sharing == "mps":
         daemon = "nvidia-device-plugin-mps-control-daemon"
         yield _operand("mps-daemon", "sharing: mps", daemon, "devicePlugin", "mig")
     if pool.spec.mig:
-        reason = f"mig: {pool.spec.mig.profile}"
+        reason = f"mig: {pool.spec.mig}"
         yield _operand("mig-manager", reason, "nvidia-mig-manager", "migManager", "cdi")
     if enabled("gfd"):
         name = "gpu-feature-discovery"

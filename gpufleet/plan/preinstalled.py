@@ -30,6 +30,8 @@ class LivePolicy(NamedTuple):
 
 def policy_patch(plan: Plan, policy_spec: Json) -> Json:
     """Returns the smallest merge patch of the policy's spec that makes it agree with the pools."""
+    if not plan.software_pools:
+        return {}
     # Even where no pool is shared, the policy must not share them by default.
     wanted = merge({"devicePlugin": {"config": {"default": ""}}}, plan.operator.required)
     patch: Json = {}
@@ -51,7 +53,7 @@ def policy_patch(plan: Plan, policy_spec: Json) -> Json:
 
 
 def _covered(need: Json, present: Sequence[Mapping[str, Any]], plan: Plan) -> bool:
-    taints = [taint for pool in plan.pools for taint in pool.taints]
+    taints = [taint for pool in plan.software_pools for taint in pool.taints]
     served = [taint for taint in taints if taint.is_tolerated_by([need])]
     if need == tolerations_for([GPU_TAINT])[0] and not served:
         return True

@@ -1,8 +1,10 @@
 """Everything that a plan puts in the cluster, as plain data."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from gpufleet.catalog.versions import GPU_OPERATOR
+from gpufleet.merging import dig
 from gpufleet.plan.inputs import KubernetesObject, manifest
 from gpufleet.plan.model import Plan
 from gpufleet.plan.objects import (
@@ -13,6 +15,7 @@ from gpufleet.plan.objects import (
     privileged_namespace,
     release,
 )
+from gpufleet.plan.operator import mig_config_data
 
 TAKE_OVER = {"pulumi.com/patchForce": "true"}
 Objects = tuple[KubernetesObject, ...]
@@ -33,13 +36,15 @@ def addon_objects(plan: Plan) -> dict[str, list[KubernetesObject]]:
 def operator_objects(plan: Plan) -> list[KubernetesObject]:
     """Returns what the operator needs, and last its Release or Application, if it has one."""
     operator = plan.operator
+    if not plan.software_pools:
+        return list(_node_labels(plan, ()))
     prerequisites: Objects = ()
     if operator.delivery != "preinstalled":
-        namespace = privileged_namespace(operator.namespace)
-        prerequisites = (namespace, *plan.platform.operator_prerequisites(plan, namespace))
+        namespace = _namespace(plan)
+        prerequisites = (*namespace, *plan.platform.operator_prerequisites(plan, namespace[-1]))
     before = [
         *prerequisites,
-        *_plugin_config(plan, prerequisites),
+        *_config_maps(plan, prerequisites),
         *_node_labels(plan, prerequisites),
         *_openshift_access(plan, prerequisites),
     ]
@@ -52,23 +57,38 @@ def operator_objects(plan: Plan) -> list[KubernetesObject]:
     return [*before, release(plan, chart, operator.namespace, operator.values, after=after)]
 
 
-def _plugin_config(plan: Plan, after: Objects) -> Iterator[KubernetesObject]:
+def _namespace(plan: Plan) -> Objects:
+    name = plan.operator.namespace
+    ours = privileged_namespace(name)
+    if plan.spec.operator.create_namespace:
+        return (ours,)
+    # Read under the same URN, so that Pulumi lets go of one that it created and deletes nothing.
+    theirs = replace(ours, manifest=manifest("v1", "Namespace", name), options={"id": name})
+    label = ours.manifest | {"kind": "NamespacePatch"}
+    return theirs, KubernetesObject("namespace-label", label, (theirs,))
+
+
+def _config_maps(plan: Plan, after: Objects) -> Iterator[KubernetesObject]:
     operator = plan.operator
-    if not operator.config_data:
-        return
-    body = manifest("v1", "ConfigMap", operator.config_name, operator.namespace)
-    options = {}
-    if operator.delivery == "preinstalled":
-        # The owner's ClusterPolicy goes on naming it, and no plugin starts without it. So it
-        # outlives the stack, and a later stack takes it over.
-        options["retain_on_delete"], body["metadata"]["annotations"] = True, TAKE_OVER
-    yield KubernetesObject(
-        "device-plugin",
-        body | {"data": dict(operator.config_data)},
-        after,
-        if_missing="No device plugin can start.",
-        options=options,
-    )
+    mig_name = dig(operator.required, "migManager", "config", "name")
+    mig_data = mig_config_data(plan.spec, plan.software_pools)
+    for part, name, data, if_missing in (
+        (
+            "device-plugin",
+            operator.config_name,
+            operator.config_data,
+            "No device plugin can start.",
+        ),
+        ("mig", mig_name, mig_data, "No MIG manager can start."),
+    ):
+        if not data:
+            continue
+        body, options = manifest("v1", "ConfigMap", name, operator.namespace, data=dict(data)), {}
+        if operator.delivery == "preinstalled":
+            # The owner's ClusterPolicy goes on naming it, and its pods do not start without it.
+            # So it outlives the stack, and a later stack takes it over.
+            options["retain_on_delete"], body["metadata"]["annotations"] = True, TAKE_OVER
+        yield KubernetesObject(part, body, after, if_missing=if_missing, options=options)
 
 
 def _node_labels(plan: Plan, after: Objects) -> Iterator[KubernetesObject]:

@@ -19,12 +19,20 @@ def operator_version_is_supported(plan: Plan) -> Problems:
         yield warning("operator.version", f"{version} is newer than the {series}.x that we check.")
 
 
-@fleet_rule(reads=("operator.delivery",))
+@fleet_rule(reads=("operator.delivery", "operator.createNamespace", "cluster.create"))
 def operator_namespace_is_its_own(plan: Plan) -> Problems:
     namespace = plan.operator.namespace
     built_in = namespace == "default" or namespace.startswith("kube-")
-    if built_in and plan.operator.delivery != "preinstalled":
-        yield Problem("operator.namespace", "must be a new one: destroy deletes it.")
+    if (
+        built_in
+        and plan.operator.delivery != "preinstalled"
+        and plan.spec.operator.create_namespace
+    ):
+        fix = "Choose a new one, or set operator.createNamespace: false."
+        yield Problem("operator.namespace", "exists already, and destroy would delete it.", fix)
+    if not (built_in or plan.spec.operator.create_namespace) and plan.creates_cluster:
+        cause = f"is false, but a new cluster has no namespace {namespace}."
+        yield Problem("operator.createNamespace", cause, "Remove it.")
 
 
 @fleet_rule(reads=("cluster.create",))
@@ -32,7 +40,7 @@ def delivery_has_its_prerequisite(plan: Plan) -> Problems:
     delivery = plan.operator.delivery
     if delivery != "helm" and plan.creates_cluster:
         missing = "Argo CD" if delivery == "argocd" else "operator"
-        fix = "Use helm, or set cluster.create: false."
+        fix = "Use helm. For a cluster that has one, set cluster.create: false."
         yield Problem("operator.delivery", f"A new cluster has no {missing}.", fix)
 
 
@@ -54,7 +62,11 @@ def operator_keys_fit_delivery(plan: Plan) -> Problems:
         "argocd": ("argocd",),
         "clusterPolicy": ("preinstalled",),
         "values": ("helm", "argocd"),
+        "createNamespace": ("helm", "argocd"),
     }
+    # This one says what is there, whoever has installed the operator.
+    if plan.spec.operator.values == {"devicePlugin": {"enabled": False}}:
+        del needs["values"]
     for key in plan.spec.operator.given():
         if delivery not in needs.get(key, (delivery,)):
             yield Problem(
@@ -65,7 +77,8 @@ def operator_keys_fit_delivery(plan: Plan) -> Problems:
 @fleet_rule()
 def charts_are_ours(plan: Plan) -> Problems:
     known = [GPU_OPERATOR.name, *(addon.chart.name for addon in plan.addons if addon.chart)]
-    installed = [*plan.charts, *([] if plan.operator.delivery == "preinstalled" else known[:1])]
+    has_operator = plan.software_pools and plan.operator.delivery != "preinstalled"
+    installed = [*plan.charts, *(known[:1] if has_operator else ())]
     for name, chart in plan.spec.charts.items():
         if name not in known:
             hint = suggestion(name, known) or f"Use {', '.join(known)}."
@@ -76,6 +89,12 @@ def charts_are_ours(plan: Plan) -> Problems:
             yield Problem(f"charts.{name}.location", "must be https://..., oci://... or a path.")
         elif name not in installed:
             yield warning(f"charts.{name}", "is not installed by this stack as it stands.")
+
+
+@fleet_rule(reads=("registry.host",))
+def mirror_has_a_host(plan: Plan) -> Problems:
+    if plan.spec.registry.all and not plan.spec.registry.host:
+        yield Problem("registry.all", "has no mirror to send the images to.", "Set registry.host.")
 
 
 @facts_rule(LivePolicy)

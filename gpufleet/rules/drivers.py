@@ -9,10 +9,17 @@ from gpufleet.problems import Problem
 @pool_rule()
 def driver_options_have_an_effect(pool: PoolPlan, plan: Plan) -> Problems:
     given = [key for key in pool.spec.driver.given() if key != "source"]
-    if pool.driver.source == "cloud":
+    if not pool.has_software:
+        for key in given:
+            yield Problem(f"driver.{key}", "has no effect with software: false.", "Remove it.")
+    elif pool.driver.source == "cloud":
         for key in given:
             if key not in plan.platform.limits.cloud_driver_keys:
                 yield Problem(f"driver.{key}", "has no effect on the cloud's driver.", "Remove it.")
+            elif len(numbers(pool.driver.version or "")) == 1:
+                yield Problem(
+                    "driver.version", "is only a branch.", "Give it in full, or remove it."
+                )
     elif plan.operator.delivery == "preinstalled":
         for key in given:
             yield Problem(
@@ -33,8 +40,8 @@ def os_fits_driver(pool: PoolPlan, plan: Plan) -> Problems:
 
 @fleet_rule()
 def one_driver_source_per_cluster(plan: Plan) -> Problems:
-    by_cloud = [pool for pool in plan.pools if pool.driver.source == "cloud"]
-    for pool in plan.pools if by_cloud and plan.platform.one_driver_source else ():
+    by_cloud = [pool for pool in plan.software_pools if pool.driver.source == "cloud"]
+    for pool in plan.software_pools if by_cloud and plan.platform.one_driver_source else ():
         if pool.driver.source == "operator":
             yield Problem(
                 f"{pool.key}.driver",

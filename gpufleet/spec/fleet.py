@@ -202,7 +202,7 @@ def _command(value: Any) -> Any:
 class AgentSpec(Model):
     shorthand = True
 
-    image: Image = Field(description="Used as written; `registry` does not redirect it.")
+    image: Image = Field(description="Used as written, unless `registry.all` is set.")
     command: Annotated[
         List[Annotated[Text, BeforeValidator(_argument)]], BeforeValidator(_command)
     ] = Field(default=(), description="Default: the image's own.")

@@ -99,7 +99,10 @@ def test_pools_with_different_sharing_share_a_cluster():
         "mig": {"nvidia.com/gpu.shared": 28},
     }
     rendered = Rendered(config)
-    data = {key: yaml.safe_load(text) for key, text in rendered.inputs("ConfigMap")["data"].items()}
+    data = {
+        key: yaml.safe_load(text)
+        for key, text in rendered.inputs("ConfigMap", "device-plugin")["data"].items()
+    }
     resources = [{"name": "nvidia.com/gpu", "replicas": 4}]
     assert data["mig"] == {
         "version": "v1",
@@ -132,8 +135,8 @@ def test_editing_replicas_changes_only_the_plugins_config_map():
         )
 
     two, three = with_replicas(2), with_replicas(3)
-    name = three.inputs("ConfigMap")["metadata"]["name"]
-    assert name != two.inputs("ConfigMap")["metadata"]["name"]
+    name = three.inputs("ConfigMap", "device-plugin")["metadata"]["name"]
+    assert name != two.inputs("ConfigMap", "device-plugin")["metadata"]["name"]
     assert three.values == merge(two.values, {"devicePlugin": {"config": {"name": name}}})
     assert three.pool() == two.pool()
 
@@ -241,7 +244,9 @@ def test_argo_cd_carries_the_values_of_the_release(cloud):
     assert spec["source"]["targetRevision"] == by_helm.inputs("Release")["version"]
     assert spec["syncPolicy"] == {"automated": {"prune": True, "selfHeal": True}}
     assert metadata["finalizers"] == ["resources-finalizer.argocd.argoproj.io"]
-    assert by_argo.follows(application, by_argo.one("Namespace"), by_argo.one("ConfigMap"))
+    assert by_argo.follows(
+        application, by_argo.one("Namespace"), by_argo.one("ConfigMap", "device-plugin")
+    )
     assert not by_argo.of("Release")
 
 

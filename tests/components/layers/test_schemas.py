@@ -7,9 +7,9 @@ from pathlib import Path
 import jsonschema
 import pytest
 
+from gpufleet.catalog.operator_chart import chart_keys, chart_reads
 from gpufleet.merging import dig, leaves, merge
 from gpufleet.plan.nvidia_driver import NVIDIA_DRIVER_FIELDS
-from gpufleet.rules.values import chart_keys, chart_reads
 from tests.fleets import FEATURE_STACKS, feature_stack
 
 VALUES_FILES = {
