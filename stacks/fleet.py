@@ -11,7 +11,14 @@ import pulumi_kubernetes as k8s
 
 from gpufleet.addons.protection import LastUpdate
 from gpufleet.catalog.names import POOL_LABEL
-from gpufleet.components.common import Cluster, Refusal, check, kubernetes_provider, report
+from gpufleet.components.common import (
+    Cluster,
+    Refusal,
+    check,
+    kubernetes_provider,
+    preflight,
+    report,
+)
 from gpufleet.components.layers import GpuSoftware
 from gpufleet.merging import Json, dig
 from gpufleet.plan.model import Plan, PoolOutputs
@@ -123,6 +130,7 @@ def _infrastructure(
         raise Refusal(
             Problem("cloud", f"{plan.cloud} needs the package {package}.", fix, "missing_sdk")
         )
+    preflight(plan, cluster_name, opts)
     # Imported only now: a cloud's SDK takes seconds to load.
     built: Infrastructure = import_module(f".{plan.cloud}", __package__).build(
         name, plan, cluster_name, opts

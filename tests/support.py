@@ -17,7 +17,7 @@ from gpufleet.testing.cloud import StandInCloud
 from gpufleet.testing.render import render
 
 ROOT = Path(__file__).parents[1]
-EXAMPLES = ("dev", "aks", "gke", "eks", "onprem")
+EXAMPLES = ("dev", "aks", "gke", "gke-roce", "eks", "onprem")
 
 T4, A100, H100 = "Standard_NC4as_T4_v3", "Standard_NC24ads_A100_v4", "Standard_ND96isr_H100_v5"
 SUBSCRIPTION = "/subscriptions/11111111-2222-3333-4444-555555555555"

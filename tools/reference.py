@@ -1,9 +1,8 @@
 """Writes the JSON Schema and the reference pages from the models and the catalog: `make docs`."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, get_origin
+from typing import get_origin
 
 from pydantic.fields import FieldInfo
 
@@ -11,10 +10,10 @@ from gpufleet.catalog.gpus import GPUS
 from gpufleet.catalog.machines import Machine
 from gpufleet.clouds import every_cloud
 from gpufleet.merging import Json
-from gpufleet.spec.config import NAMESPACE
 from gpufleet.spec.fields import Model
 from gpufleet.spec.fleet import FleetSpec
 from gpufleet.spec.parse import models_in
+from gpufleet.spec.schema import schema
 
 DOCS = Path(__file__).parents[1] / "docs"
 GENERATED = "<!-- Written by `make docs`. Edit the source, not this page. -->"
@@ -25,61 +24,6 @@ Each key goes under `config:` with the prefix `gpufleet:`. Where the type says *
 value stands for the map's first key: `capacity: spot` is `capacity: {type: spot}`.
 [Stack files](stack-files.md) says how the file is read.
 """
-SECURE = {
-    "type": "object",
-    "properties": {"secure": {"type": "string"}},
-    "required": ["secure"],
-    "additionalProperties": False,
-}
-
-
-def _all_models(model: type[Model]) -> Iterator[type[Model]]:
-    yield model
-    for field in model.model_fields.values():
-        for inner in models_in(field.annotation):
-            yield from _all_models(inner)
-
-
-def _loosened(node: Any) -> Any:
-    """Adds what the validators take besides the plain types, and drops pydantic's titles."""
-    if isinstance(node, list):
-        return list(map(_loosened, node))
-    if not isinstance(node, dict):
-        return node
-    schema = {key: _loosened(value) for key, value in node.items() if key != "title"}
-    notes = {key: schema.pop(key) for key in ("description",) if key in schema}
-    if "$ref" in schema or schema.get("default", "") is None:
-        schema.pop("default", None)
-    if schema.get("type") == "array":
-        schema = {"anyOf": [schema, schema["items"]]}
-    elif schema.get("type") == ["string", "integer", "boolean"]:
-        schema = {"anyOf": [schema, {"$ref": "#/$defs/Secure"}]}
-    return notes | schema
-
-
-def schema() -> str:
-    fleet = _loosened(FleetSpec.model_json_schema())
-    definitions = fleet["$defs"] | {"Secure": SECURE}
-    for model in set(_all_models(FleetSpec)):
-        if model.shorthand:
-            as_map = definitions[model.__name__]
-            first = as_map["properties"][model.keys()[0]]
-            definitions[model.__name__] = {"anyOf": [as_map, first]}
-    config = {
-        "type": "object",
-        "properties": {f"{NAMESPACE}:{key}": value for key, value in fleet["properties"].items()},
-        # Other namespaces are the providers'.
-        "patternProperties": {f"^(?!{NAMESPACE}:)": True},
-        "additionalProperties": False,
-    }
-    document = {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "A gpufleet stack file",
-        "type": "object",
-        "properties": {"config": config},
-        "$defs": definitions,
-    }
-    return json.dumps(document, indent=1) + "\n"
 
 
 def _type_of(described: Json) -> str:

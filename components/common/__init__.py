@@ -12,6 +12,7 @@ from .base import (
     with_deployer,
 )
 from .kubeconfig import exec_kubeconfig, kubernetes_provider
+from .preflight import preflight
 from .sending import LateValues, check_overrides, filled_in, in_python, send
 
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "is_not_found",
     "known_after",
     "kubernetes_provider",
+    "preflight",
     "report",
     "send",
     "with_deployer",

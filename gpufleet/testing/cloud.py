@@ -85,6 +85,7 @@ class StandInCloud:
             "name": name,
             "currentKubernetesVersion": args.get("kubernetesVersion", KUBERNETES),
             "identity": {"type": "UserAssigned"},
+            "identityProfile": {"kubeletidentity": {"objectId": ZERO_ID.replace("0", "2")}},
             "agentPoolProfiles": [{"name": "existing", "mode": "System", "osType": "Linux"}],
         }
 
@@ -100,6 +101,7 @@ class StandInCloud:
             "masterAuth": {"clusterCaCertificate": self.certificate},
             "masterAuths": [{"clusterCaCertificate": self.certificate}],
             "nodeLocations": [] if is_zonal else [f"{location}-{letter}" for letter in "abc"],
+            "privateClusterConfigs": [{"enablePrivateNodes": True}],
             "datapathProvider": "ADVANCED_DATAPATH",
             "enableMultiNetworking": True,
             "workloadIdentityConfigs": [{"workloadPool": "sandbox.svc.id.goog"}],

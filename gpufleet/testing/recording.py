@@ -88,7 +88,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, dict):
         if pulumi_private.is_secret_on_the_wire(value):
             return SECRET
-        return {key: _plain(value[key]) for key in sorted(value)}
+        return {key: _plain(value[key]) for key in sorted(value) if value[key] is not None}
     if isinstance(value, list):
         return list(map(_plain, value))
     return int(value) if isinstance(value, float) and value.is_integer() else value
