@@ -5,10 +5,11 @@ import math
 import re
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import yaml
 
+from gpufleet.merging import leaves
 from gpufleet.problems import Problem, RefusedError, warning
 from gpufleet.spec.parse import MAX_DEPTH, check_depth
 
@@ -23,7 +24,12 @@ _WORDS = {
     **dict.fromkeys(("true", "True", "TRUE"), True),
     **dict.fromkeys(("false", "False", "FALSE"), False),
 }
-_INVISIBLE = {"\t": " Replace the tab with spaces.", "\xa0": " Retype the non-breaking space."}
+# By what a line that cannot be read holds, the likely fix.
+_PASTED = {
+    "\t": "Replace the tab with spaces.",
+    "\xa0": "Retype the non-breaking space.",
+    "```": "Remove the lines with ```.",
+}
 _INTEGER = re.compile(r"[-+]?(0[xX][0-9a-fA-F]+|0[oO][0-7]+|0[bB][01]+|0|[1-9][0-9]*)")
 _OCTAL = re.compile(r"[-+]?0[0-7]+")
 _FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
@@ -61,6 +67,10 @@ def _as_go_prints_dates(text: str) -> str:
     return f"{moment:%Y-%m-%d %H:%M:%S} {zone}"
 
 
+def _no_number(text: str) -> NoReturn:
+    raise ValueError(text)
+
+
 def scalar_text(value: Any) -> str:
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
@@ -78,16 +88,19 @@ class Document:
 
     def _json(self, text: str) -> Any:
         try:
-            data = json.loads(text, parse_float=read_scalar, parse_constant=int)
+            data = json.loads(text, parse_float=read_scalar, parse_constant=_no_number)
             check_depth(data)
         except json.JSONDecodeError as error:
             where = f"{self._name}:{error.lineno}"
             raise RefusedError(Problem(where, f"is not valid JSON: {error.msg}.")) from None
         except ValueError:
-            cause = "holds a number that Pulumi cannot read."
-            raise RefusedError(Problem(self._name, cause, "Put it in quotes.")) from None
+            cause = "holds a number that Pulumi cannot read, such as NaN or Infinity."
+            raise RefusedError(Problem(self._name, cause)) from None
         except RecursionError:
             raise RefusedError(Problem(self._name, f"nests more than {MAX_DEPTH} deep.")) from None
+        for path, value in leaves(data) if isinstance(data, dict) else ():
+            if value is None:
+                self._note_empty(path)
         return data
 
     def _yaml(self, text: str) -> Any:
@@ -99,8 +112,8 @@ class Document:
             cause = getattr(error, "problem", None) or getattr(error, "reason", "unreadable")
             where = f"{self._name}:{mark.line + 1}" if mark else self._name
             line = "".join(text.split("\n")[max(0, mark.line - 1) : mark.line + 1]) if mark else ""
-            hint = next((fix for blank, fix in _INVISIBLE.items() if blank in line), "")
-            raise RefusedError(Problem(where, f"is not valid YAML: {cause}.{hint}")) from None
+            hint = next((fix for sign, fix in _PASTED.items() if sign in line), "")
+            raise RefusedError(Problem(where, f"is not valid YAML: {cause}.", hint)) from None
         return self._build(root, ()) if root else None
 
     def _read(self, path: Path) -> str:
@@ -167,14 +180,20 @@ class Document:
         try:
             value = read_scalar(node.value)
         except ValueError as error:
-            raise self._refusal(node, path, f"{error}. Put it in quotes.") from None
-        if value is None and any(part.startswith("gpufleet:") for part in path):
-            message = "has no value, so it counts as absent. Fill it in, or remove it."
-            self.warnings.append(warning(self._key(path), message))
-        elif not isinstance(value, bool | None) and str(value) != node.value:
-            message = f"Pulumi reads {node.value} as {value}. Quote it to keep it as written."
-            self.warnings.append(warning(self._key(path), message))
+            raise self._refusal(node, path, f"{error}. If it is meant as text, quote it.") from None
+        if value is None:
+            self._note_empty(path)
+        elif isinstance(value, float | int) and path[-1:] == ("pricePerHour",):
+            pass  # 31.50 is 31.5
+        elif not isinstance(value, bool) and str(value) != node.value:
+            cause = f"Pulumi reads {node.value} as {value}."
+            self.warnings.append(warning(self._key(path), cause, "Quote it to keep it as written."))
         return value
+
+    def _note_empty(self, path: tuple[str, ...]) -> None:
+        if any(part.startswith("gpufleet:") for part in path):
+            cause = "has no value, so it counts as absent."
+            self.warnings.append(warning(self._key(path), cause, "Fill it in, or remove it."))
 
     def _mapping(self, node: yaml.MappingNode, path: tuple[str, ...]) -> dict[str, Any]:
         own: dict[str, Any] = {}

@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any, ClassVar, TypeVar, get_args
 
 from pydantic import (
@@ -11,6 +12,7 @@ from pydantic import (
     ConfigDict,
     Field,
     WithJsonSchema,
+    WrapValidator,
     model_validator,
 )
 from pydantic.alias_generators import to_camel
@@ -64,6 +66,14 @@ class Model(BaseModel):
         return [fields[name].alias or name for name in fields if name in self.model_fields_set]
 
 
+def models_in(annotation: Any) -> Iterator[type[Model]]:
+    """Yields the models that a field's type mentions."""
+    if isinstance(annotation, type) and issubclass(annotation, Model):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from models_in(argument)
+
+
 def as_text(value: Any) -> Any:
     if isinstance(value, bool):
         return str(value).lower()
@@ -102,13 +112,20 @@ def _as_cidr(value: str) -> str:
         raise ValueError("must be an IPv4 range, such as 203.0.113.0/24.") from None
 
 
-def matching(pattern: str, expected: str) -> AfterValidator:
-    def check(value: str) -> str:
-        if not is_opaque(value) and not re.fullmatch(pattern, value, re.ASCII):
-            raise ValueError(f"must be {expected}.")
-        return value
+def matching(pattern: str, expected: str) -> WrapValidator:
+    """Checks text against a pattern. `expected` says the same in words."""
 
-    return AfterValidator(check)
+    def fits(text: str) -> bool:
+        return is_opaque(text) or bool(re.fullmatch(pattern, text, re.ASCII))
+
+    def check(value: Any, as_string: Callable[[Any], str]) -> str:
+        # A decimal is told to go in quotes, but only where that would help.
+        is_hopeless = isinstance(value, float) and not (fits(f"{value}") or fits(f"{value}0"))
+        if is_hopeless or not fits(text := as_string(value)):
+            raise ValueError(f"must be {expected}.")
+        return text
+
+    return WrapValidator(check)
 
 
 def one_of(literal: Any) -> BeforeValidator:
@@ -135,7 +152,7 @@ _LABEL_RULE = "up to 63 letters, digits, '-', '_' and '.', with a letter or digi
 Text = Annotated[
     str, BeforeValidator(as_text), WithJsonSchema({"type": ["string", "integer", "boolean"]})
 ]
-Word = Annotated[Text, matching(r"[!-~]{1,2048}", "one word, without spaces")]
+Word = Annotated[Text, matching(r"[!-~]{1,2048}", "one word of ASCII letters, digits and signs")]
 LowerWord = Annotated[Word, AfterValidator(str.lower)]
 Name = Annotated[Text, matching(DNS_LABEL, "up to 63 lower-case letters, digits and '-'")]
 ObjectName = Annotated[

@@ -1,29 +1,30 @@
 """Turns configuration into a spec, naming every mistake by its key."""
 
 import json
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, cast, get_args
+from typing import Any, cast
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from gpufleet.merging import Json, leaves
-from gpufleet.problems import Problem, RefusedError, suggestion
+from gpufleet.problems import Problem, RefusedError
 from gpufleet.spec.config import NAMESPACE, StackConfig
-from gpufleet.spec.fields import OPAQUE, Model, is_opaque
+from gpufleet.spec.fields import OPAQUE, is_opaque
+from gpufleet.spec.fields import models_in as models_in
 from gpufleet.spec.fleet import FleetSpec
 from gpufleet.spec.near_misses import near_misses
+from gpufleet.spec.unknown_keys import fix_for_unknown
 
 MAX_POOLS = 500
 MAX_DEPTH = 32
 
 _EXPECTED = {
     "missing": "is required.",
-    "string_type": "must be text.",
+    "string_type": "must be text, and not a map or a list.",
     "string_unicode": "must be valid Unicode.",
     "model_type": "must be a map.",
-    "dict_type": "must be a map.",
+    "dict_type": "must be a map, with a name and a colon before each entry.",
     "tuple_type": "must be a list.",
     **dict.fromkeys(("bool_type", "bool_parsing"), "must be true or false."),
     **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "must be a whole number."),
@@ -102,9 +103,8 @@ def _explain(error: ErrorDetails) -> Problem:
         if part != "[key]"
     )[1:]
     if kind == "extra_forbidden":
-        known = _keys_at(location[:-1])
-        hint = suggestion(str(location[-1]), known) or f" Use one of {', '.join(known)}."
-        return Problem(key, "is not a key that gpufleet knows.", hint, "unknown_key")
+        fix = fix_for_unknown(location)
+        return Problem(key, "is not a key that gpufleet knows.", fix, "unknown_key")
     if is_opaque(error["input"]):
         return Problem(
             key,
@@ -113,28 +113,10 @@ def _explain(error: ErrorDetails) -> Problem:
             "opaque_value",
         )
     if kind == "value_error":
-        return Problem(key, str(error["ctx"]["error"]))
+        cause, stop, fix = str(error["ctx"]["error"]).partition(". ")
+        return Problem(key, cause + stop.strip(), fix)
     if kind == "missing":
         where = f"{NAMESPACE}:{key} under `config:`" if len(location) == 1 else "it"
         return Problem(key, "is required.", f"Add {where}.", "missing_key")
     # Pydantic's own messages never repeat the input, which may be a secret.
     return Problem(key, _EXPECTED.get(kind) or error["msg"].replace("Input should", "must") + ".")
-
-
-def models_in(annotation: Any) -> Iterator[type[Model]]:
-    if isinstance(annotation, type) and issubclass(annotation, Model):
-        yield annotation
-    for argument in get_args(annotation):
-        yield from models_in(argument)
-
-
-def _keys_at(location: tuple[int | str, ...]) -> list[str]:
-    model: type[Model] = FleetSpec
-    parts = iter(location)
-    for part in parts:
-        field = next((f for f in model.model_fields.values() if f.alias == part), None)
-        if field:
-            if getattr(field.annotation, "__origin__", None) is dict:
-                next(parts, None)  # a name of the user's choosing
-            model = next(models_in(field.annotation), model)
-    return model.keys()

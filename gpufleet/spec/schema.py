@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from gpufleet.spec.config import NAMESPACE
-from gpufleet.spec.fields import Model
+from gpufleet.spec.fields import Model, models_in
 from gpufleet.spec.fleet import FleetSpec
-from gpufleet.spec.parse import models_in
 
 SECURE = {
     "type": "object",

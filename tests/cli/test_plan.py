@@ -195,3 +195,11 @@ def test_colour_is_for_a_terminal_and_changes_no_word(tmp_path):
         "33mwarning: gpuflet:[blink]a[/]",
     ):
         assert f"\x1b[{start}" in coloured[0]
+
+
+def test_queues_are_shown(plan):
+    queues = {"research": {"namespaces": ["team-a"], "quota": {"work": 2}}}
+    for style in ("text", "markdown"):
+        assert "research: 2 nvidia.com/gpu on work" in plan({"work": WORK}, style, queues=queues)
+    document = json.loads(plan({"work": WORK}, "json", queues=queues))
+    assert document["queues"]["research"]["quota"] == {"work": {"nvidia.com/gpu": 2}}

@@ -66,6 +66,12 @@ def test_what_pulumi_ignores_draws_a_warning(project, files, said):
     assert said in warnings()
 
 
+def test_a_null_in_json_draws_a_warning(project):
+    stack = json.dumps({"config": SETTINGS | {"gpufleet:cluster": {"create": None}}})
+    project(LAYOUTS["json"] | {"Pulumi.dev.json": stack})
+    assert warnings().startswith("cluster.create: has no value")
+
+
 @pytest.mark.parametrize(
     ("files", "said"),
     [

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
+from gpufleet.addons.queues.model import queues_of
 from gpufleet.cli.report import facts
 from gpufleet.cost.estimate import Estimate, difference, estimate
 from gpufleet.cost.quota import quota_json
@@ -38,6 +39,7 @@ def as_json(plan: Plan, changes: "Comparison | None" = None, old: Plan | None = 
             name: {"pools": [pool.name for pool in pools], **plan.group_as_pool(name).outputs}
             for name, pools in plan.groups.items()
         },
+        "queues": {queue.name: queue.as_json() for queue in queues_of(plan)},
         "cost": cost.json,
         "quota": quota_json(plan),
         "warnings": list(map(_problem, plan.warnings)),

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from gpufleet.addons.queues.model import queues_of
 from gpufleet.cost.estimate import Estimate, Span, difference, estimate
 from gpufleet.cost.quota import quota_lines
 from gpufleet.plan.model import Driver, Plan, PoolPlan
@@ -158,6 +159,7 @@ def lists(plan: Plan) -> dict[str, list[str]]:
         "groups": [
             f"{name}: {', '.join(map(_member, pools))}" for name, pools in plan.groups.items()
         ],
+        "queues": list(map(str, queues_of(plan))),
         "quota at the largest size": quota_lines(plan),
     }
     return {heading: items for heading, items in found.items() if items}
