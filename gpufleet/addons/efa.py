@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gpufleet.catalog.names import HUGE_PAGES, POOL_LABEL
+from gpufleet.catalog.names import HUGE_PAGES
 from gpufleet.catalog.versions import Chart
 from gpufleet.merging import Json
 from gpufleet.plan.fabric import FabricAddon
@@ -10,6 +10,8 @@ from gpufleet.plan.inputs import KubernetesObject
 from gpufleet.plan.model import Layer, Plan, PoolPlan, tolerations_of
 from gpufleet.plan.objects import release
 from gpufleet.plan.pods import PodParts, env
+from gpufleet.plan.rule import Problems, pool_rule
+from gpufleet.problems import warning
 
 CHART = Chart("aws-efa-k8s-device-plugin", "https://aws.github.io/eks-charts", "v0.5.30")
 RESOURCE = "vpc.amazonaws.com/efa"
@@ -27,10 +29,14 @@ class Efa(FabricAddon):
         return pool.with_fabric(resource=RESOURCE, advertised=pool.fabric.nics)
 
     def chart_values(self, plan: Plan) -> Json | None:
-        if not (pools := plan.with_fabric(self.name)):
+        if not (pools := [pool for pool in plan.with_fabric(self.name) if pool.has_software]):
             return None
-        # The chart turns this into its node affinity. Its default is a list of machines.
-        selection = {"keys": [POOL_LABEL], "values": [pool.name for pool in pools]}
+        # The chart runs wherever one of these keys has one of these values. Its default is a list
+        # of machines.
+        selection = {
+            "keys": sorted({key for pool in pools for key in pool.node_selector}),
+            "values": sorted({value for pool in pools for value in pool.node_selector.values()}),
+        }
         return {"supportedInstanceLabels": selection, "tolerations": tolerations_of(pools)}
 
     def layers(self, pool: PoolPlan, plan: Plan) -> Iterator[Layer]:
@@ -57,3 +63,10 @@ class Efa(FabricAddon):
         # Kubernetes grants huge pages only beside a request for memory or CPU.
         resources["requests"] = {"memory": "8Gi"}
         pod.main["env"] += env({"FI_PROVIDER": "efa"})
+
+
+@pool_rule(created=False)
+def efa_plugin_selects_by_one_label(pool: PoolPlan, plan: Plan) -> Problems:
+    if pool.fabric_type == Efa.name and pool.has_software and len(pool.node_selector) > 1:
+        cause = "AWS's EFA plugin will run on every node that has any one of these labels."
+        yield warning("selector", cause, "Use one label that only these nodes have.")

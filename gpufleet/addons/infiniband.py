@@ -43,7 +43,7 @@ class InfiniBand(FabricAddon):
     def chart_values(self, plan: Plan) -> Json | None:
         # The GPU Operator's node discovery is the only one.
         no_discovery = {"enabled": False, "deployNodeFeatureRules": False}
-        return {"nfd": no_discovery} if plan.with_fabric(self.name) else None
+        return {"nfd": no_discovery} if _served(plan) else None
 
     def layers(self, pool: PoolPlan, plan: Plan) -> Iterator[Layer]:
         if not pool.fabric or pool.fabric.type != self.name:
@@ -69,7 +69,7 @@ class InfiniBand(FabricAddon):
             yield own_layer(pool, "nvidia-peermem-reloader", reason, _peermem, unready)
 
     def objects(self, plan: Plan) -> Iterator[KubernetesObject]:
-        if not plan.with_fabric(self.name):
+        if not _served(plan):
             return
         group = Group("InfiniBand", "infiniband")
         device = {
@@ -121,6 +121,10 @@ class InfiniBand(FabricAddon):
         )
 
 
+def _served(plan: Plan) -> list[PoolPlan]:
+    return [pool for pool in plan.with_fabric("infiniband") if pool.has_software]
+
+
 def _peermem(plan: Plan, pool: PoolPlan) -> PodSpec:
     # Ready means loaded, which is what `gpufleet verify` reads. Nothing restarts or waits on it.
     loaded = {"exec": {"command": ["test", "-d", "/sys/module/nvidia_peermem"]}}
@@ -131,7 +135,7 @@ def _peermem(plan: Plan, pool: PoolPlan) -> PodSpec:
 
 
 def _nic_policy(plan: Plan) -> Json:
-    pools = plan.with_fabric("infiniband")
+    pools = _served(plan)
     resource = next(pool.fabric.resource for pool in pools if pool.fabric) or ""
     prefix, _, short_name = resource.partition("/")
     adapters = {"vendors": [MELLANOX], "linkTypes": ["infiniband"]}
@@ -152,7 +156,7 @@ def _nic_policy(plan: Plan) -> Json:
 
 @fleet_rule()
 def one_rdma_plugin_per_cluster(plan: Plan) -> Problems:
-    pools = plan.with_fabric("infiniband")
+    pools = _served(plan)
     resources = [pool.fabric.resource for pool in pools if pool.fabric]
     for pool, resource in zip(pools, resources, strict=True):
         if resource != resources[0]:
@@ -163,7 +167,7 @@ def one_rdma_plugin_per_cluster(plan: Plan) -> Problems:
 
 @fleet_rule()
 def argocd_keeps_the_order(plan: Plan) -> Problems:
-    for pool in plan.with_fabric("infiniband") if plan.operator.delivery == "argocd" else ():
+    for pool in _served(plan) if plan.operator.delivery == "argocd" else ():
         yield Problem(
             "operator.delivery",
             f"The infiniband fabric of {pool.name} needs the operator's CRDs, and Pulumi cannot "

@@ -20,6 +20,11 @@ def kuartis(replicas):
     return stack_with_pool("eks", sharing={"mode": "kuartis", "replicas": replicas})
 
 
+def their_efa(**selector):
+    pool = {"machine": "p5.48xlarge", "fabric": "efa", "create": False, "selector": selector}
+    return stack("eks", {"a": pool}, cluster=EXISTING["eks"])
+
+
 def agent(name, **keys):
     return stack("aks", agents={name: {"image": "x:1", **keys}})
 
@@ -35,6 +40,9 @@ CASES = {
     "one_rdma_plugin_per_cluster": [
         Case(stack("aks", {"a": WHOLE, "b": SHARED}), "pools.b.fabric.nics: .*Remove it", followed=stack("aks", {"a": WHOLE, "b": WHOLE})),
         Case(stack("aks", {"a": SHARED, "b": WHOLE}), "pools.b.fabric.nics: .*Set it to shared", followed=stack("aks", {"a": SHARED, "b": SHARED})),
+    ],
+    "efa_plugin_selects_by_one_label": [
+        Case(their_efa(team="ml", efa="true"), "any one of these", WARNS, followed=their_efa(efa="true")),
     ],
     "kuartis_settings_fit": [
         Case(kuartis(49), "48 at most", followed=kuartis(48)),

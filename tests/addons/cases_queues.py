@@ -26,7 +26,7 @@ def with_selector(count):
 
 
 def many_pools(*sizes):
-    pools = {f"p{n}": {"selector": {"rack": f"r{n}"}} for n in range(sum(sizes))}
+    pools = {f"p{n}": {"selector": {"rack": f"r{n}"}, "gpu": "T4"} for n in range(sum(sizes))}
     names = iter(pools)
     quotas = [{next(names): 1 for _ in range(size)} for size in sizes]
     queues = {f"q{n}": {"namespaces": ["team"], "quota": quota} for n, quota in enumerate(quotas)}
