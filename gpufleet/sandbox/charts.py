@@ -38,6 +38,7 @@ ALWAYS_MINIMAL = ("kueue",)
 GKE_CRDS: tuple[Crd, ...] = (
     ("networking.gke.io", "v1", "Network", "Cluster", "gke-networks"),
     ("networking.gke.io", "v1", "GKENetworkParamSet", "Cluster", "gke-networkparamsets"),
+    ("cloud.google.com", "v1", "ComputeClass", "Cluster", "gke-computeclasses"),
 )
 PROMETHEUS_CRDS: tuple[Crd, ...] = (
     ("monitoring.coreos.com", "v1", "ServiceMonitor", "Namespaced", "servicemonitors"),
@@ -60,7 +61,7 @@ def definition(crd: Crd) -> Json:
         documents = filter(None, yaml.load_all(path.read_text(), Loader=loader))
         real: Json = next(found for found in documents if found["spec"]["names"]["kind"] == kind)
         return real
-    plural = kind.lower().replace("policy", "policie") + "s"
+    plural = kind.lower().replace("policy", "policie").replace("class", "classe") + "s"
     anything = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
     served = {"name": version, "served": True, "storage": True, "subresources": {"status": {}}}
     return {

@@ -2,17 +2,16 @@
 
 import json
 import re
-from collections import Counter
 from collections.abc import Iterable
 
 import yaml
 
 from gpufleet.catalog.gpus import find_gpu
 from gpufleet.live.kube import Api, daemon_set_of, is_ready, labels_of, name_of
-from gpufleet.merging import Json, dig
+from gpufleet.merging import Json, as_list, dig
 from gpufleet.sandbox.nodes import NODES, Hardware
 
-GPU = "nvidia.com/gpu"
+GPU, MIG_CONFIG = "nvidia.com/gpu", "nvidia.com/mig.config"
 FEATURE = "feature.node.kubernetes.io"
 POLICIES = "/apis/nvidia.com/v1/clusterpolicies"
 NIC_POLICIES = "/apis/mellanox.com/v1alpha1/nicclusterpolicies"
@@ -114,22 +113,27 @@ class NodeAgents:
 
     def _mig_slices(self, node: Json, hardware: Hardware, namespace: str) -> dict[str, int] | None:
         """Returns a node's instances by profile, or None where the MIG manager would fail."""
-        name = labels_of(node).get("nvidia.com/mig.config", "all-disabled")
+        name, gpu = labels_of(node).get(MIG_CONFIG, "all-disabled"), find_gpu(hardware.gpu)
+        profile = name.removeprefix("all-")
+        per_gpu: dict[str, int] | None
         if config_map := dig(self._policy, "migManager", "config", "name"):
             found = self._api.get(f"/api/v1/namespaces/{namespace}/configmaps/{config_map}")
             parted = yaml.safe_load(dig(found, "data", "config.yaml", default=""))
-            if (entries := dig(parted, "mig-configs", name)) is None:
-                return None
-            slices: Counter[str] = Counter()
-            for entry in entries:
-                gpus = hardware.gpus if entry["devices"] == "all" else len(entry["devices"])
-                slices.update({p: n * gpus for p, n in (entry.get("mig-devices") or {}).items()})
-            return slices
-        profile, known = name.removeprefix("all-"), find_gpu(hardware.gpu).mig
-        if profile == "disabled":
-            return {}
-        count = 1 if known is None else known.get(profile)
-        return {profile: hardware.gpus * count} if count else None
+            fitting = (
+                entry.get("mig-devices") or {}
+                for entry in dig(parted, "mig-configs", name, default=())
+                if "device-filter" not in entry
+                or not set(as_list(entry["device-filter"])).isdisjoint(gpu.pci_ids)
+            )
+            per_gpu = next(fitting, None)
+        elif profile == "disabled":
+            per_gpu = {}
+        elif profile == "balanced":
+            per_gpu = gpu.balanced or None
+        else:
+            count = 1 if gpu.mig is None else gpu.mig.get(profile)
+            per_gpu = {profile: count} if count else None
+        return per_gpu and {each: count * hardware.gpus for each, count in per_gpu.items()}
 
     def _plugin_config(self, node: Json, plugin: Json) -> Json | None:
         """None where the node asks for a configuration that is not there."""

@@ -12,7 +12,7 @@ from pathlib import Path
 from gpufleet.api import build_plan
 from gpufleet.catalog.versions import GPU_OPERATOR
 from gpufleet.live.kube import Api, condition
-from gpufleet.merging import Json, digest
+from gpufleet.merging import Json, dig, digest
 from gpufleet.plan.model import Plan
 from gpufleet.progress import say, step
 from gpufleet.sandbox import charts, nodes
@@ -25,6 +25,16 @@ from gpufleet.testing.cloud import StandInCloud
 
 STAND_IN_PROVIDER = "stand-in-provider"
 CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
+KUBE_SYSTEM_DAEMON_SETS = "/apis/apps/v1/namespaces/kube-system/daemonsets"
+
+
+def _others_discovery() -> Json:
+    """Returns the Node Feature Discovery that a cluster has where the operator's own is off."""
+    name = "node-feature-discovery-worker"
+    pod = {"tolerations": [{"operator": "Exists"}], "containers": [{"name": "main", "image": name}]}
+    template = {"metadata": {"labels": {"app": name}}, "spec": pod}
+    spec = {"selector": {"matchLabels": {"app": name}}, "template": template}
+    return {"apiVersion": "apps/v1", "kind": "DaemonSet", "metadata": {"name": name}, "spec": spec}
 
 
 class Sandbox:
@@ -108,9 +118,11 @@ class Sandbox:
             wait_until(lambda: condition(self.api.get(path) or {}, "Established"), path)  # noqa: B023
         if delivery == "argocd":
             say("Argo CD is not rehearsed: its Application is created, and nothing syncs it.")
-            name = spec.operator.argocd.namespace
-            namespace = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}
-            self.api.apply("/api/v1/namespaces", namespace, manager="sandbox")
+            self._add_namespace(spec.operator.argocd.namespace)
+        if not spec.operator.create_namespace:
+            self._add_namespace(plan.operator.namespace)
+        if dig(spec.operator.values, "nfd", "enabled") is False:
+            self.api.apply(KUBE_SYSTEM_DAEMON_SETS, _others_discovery(), manager="sandbox")
         if delivery == "preinstalled" and not self.api.items("/apis/nvidia.com/v1/clusterpolicies"):
             say("Installing a stand-in for the preinstalled operator, with its defaults")
             discovery = 'node-feature-discovery.worker.tolerations=[{"operator": "Exists"}]'
@@ -122,6 +134,10 @@ class Sandbox:
                 *("--set", f"sandboxPolicyName={plan.operator.cluster_policy}"),
                 *("--set-json", discovery),
             )
+
+    def _add_namespace(self, name: str) -> None:
+        namespace = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}
+        self.api.apply("/api/v1/namespaces", namespace, manager="sandbox")
 
     def _tool(self, name: str, *words: str) -> str:
         return run([program(name), *words], self.engine.environment)

@@ -73,4 +73,4 @@ def steps(sandbox):
 
 def assert_healthy(sandbox, plan):
     report = verify(plan, str(sandbox.control_plane.kubeconfig))
-    assert report.passed, report.as_text()
+    assert report.settled, report.as_text()

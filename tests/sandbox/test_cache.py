@@ -85,14 +85,14 @@ def test_a_broken_program_is_named_and_the_advice_mends_it(programs, tmp_path, m
             path.write_bytes(whole.read(100_000))
         path.chmod(0o755)
 
-    # Each is needed before the one above it.
-    for name, spoil in [("kube-apiserver", cut_short), ("etcd", Path.touch), ("openssl", str)]:
+    faults = {"kube-apiserver": cut_short, "etcd": Path.touch, "openssl": lambda missing: None}
+    for name, spoil in faults.items():
         (copy / name).unlink()
         spoil(copy / name)
         output = gpufleet(*up, expect=1)
         assert f"The cached program {copy / name} is broken" in output
         assert "Traceback" not in output
-        (copy / name).unlink()
+        (copy / name).unlink(missing_ok=True)
         (copy / name).symlink_to(real / name)
 
     subprocess.run(output.splitlines()[-1], shell=True, check=True)

@@ -79,16 +79,28 @@ def test_sharing_changes_in_place_and_a_machine_is_replaced(sandbox_of):
         assert node_ids(sandbox, "work").isdisjoint(first)
 
 
-def test_new_credentials_do_not_replace_the_provider(sandbox_of):
+@pytest.fixture(scope="module")
+def own_cluster(sandbox_of):
     with sandbox_of(stack("none")) as sandbox:
-        sandbox.up()
-        original = sandbox.control_plane.kubeconfig.read_text()
-        (other := sandbox.folder / "other").write_text(original.replace('"sandbox"', '"renamed"'))
-        cluster = {"kubeconfig": str(other), "context": "renamed"}
-        stack_file = sandbox.engine.project / "Pulumi.test.yaml"
-        sandbox.engine.run("config", "set", "gpufleet:cluster", json.dumps(cluster))
-        assert "renamed" in stack_file.read_text()
-        assert steps(sandbox) == ["update kubernetes gpufleet"]
+        yield sandbox
+
+
+def test_new_credentials_do_not_replace_the_provider(own_cluster):
+    own_cluster.up()
+    original = own_cluster.control_plane.kubeconfig.read_text()
+    (other := own_cluster.folder / "other").write_text(original.replace('"sandbox"', '"renamed"'))
+    cluster = {"kubeconfig": str(other), "context": "renamed"}
+    own_cluster.engine.run("config", "set", "gpufleet:cluster", json.dumps(cluster))
+    assert "renamed" in (own_cluster.engine.project / "Pulumi.test.yaml").read_text()
+    assert steps(own_cluster) == ["update kubernetes gpufleet"]
+
+
+def test_a_node_that_a_killed_update_left_half_made_is_finished(own_cluster):
+    metadata = {"name": "cut-0", "labels": {GROUP: "cut"}}
+    bare = {"apiVersion": "v1", "kind": "Node", "metadata": metadata}
+    own_cluster.api.apply(NODES, bare, manager="cloud")
+    register(own_cluster.api, Group("cut"))
+    assert is_ready(own_cluster.api.get(f"{NODES}/cut-0"))
 
 
 def has_a_gpu_node(sandbox):
@@ -115,12 +127,3 @@ def test_a_killed_update_is_completed_by_the_next(sandbox_of, moment):
         sandbox.up()
         assert_healthy(sandbox, sandbox.load(config))
         assert steps(sandbox) == []
-
-
-def test_a_node_that_a_killed_update_left_half_made_is_finished(sandbox_of):
-    with sandbox_of(stack("none")) as sandbox:
-        metadata = {"name": "cut-0", "labels": {GROUP: "cut"}}
-        bare = {"apiVersion": "v1", "kind": "Node", "metadata": metadata}
-        sandbox.api.apply(NODES, bare, manager="cloud")
-        register(sandbox.api, Group("cut"))
-        assert is_ready(sandbox.api.get(f"{NODES}/cut-0"))

@@ -44,14 +44,18 @@ OTHERS = {
     "dev": INFINIBAND | {"nvidia-mig-manager": "train"},
     "aks": INFINIBAND | {"nvidia-mig-manager": "infer train"},
     "gke": {
-        "nccl-rdma-installer-burst": "burst",
         "nccl-tcpxo-installer-train": "train",
         "nri-device-injector-train": "train",
-        "nvidia-container-toolkit-daemonset": "burst infer train",
-        "nvidia-driver-installer-burst": "burst",
+        "nvidia-container-toolkit-daemonset": "infer train",
         "nvidia-driver-installer-infer": "infer",
         "nvidia-driver-installer-train": "train",
-        "nvidia-mig-manager": "burst train",
+        "nvidia-mig-manager": "train",
+    },
+    "gke-roce": {
+        "nccl-rdma-installer-burst": "burst",
+        "nvidia-container-toolkit-daemonset": "burst",
+        "nvidia-driver-installer-burst": "burst",
+        "nvidia-mig-manager": "burst",
     },
     "eks": {
         "aws-efa-k8s-device-plugin": "train",

@@ -7,7 +7,7 @@ import pytest
 
 from gpufleet import workload_manifests
 from gpufleet.api import build_plan
-from gpufleet.live.kube import daemon_set_of
+from gpufleet.live.kube import daemon_set_of, name_of
 from gpufleet.sandbox.engine import PulumiError
 from gpufleet.sandbox.supervisor import NO_OPERATORS
 from tests.sandbox.cluster import (
@@ -135,3 +135,30 @@ def test_a_cluster_that_the_users_own_program_creates(sandbox_of):
             sandbox.api.get("/api/v1/nodes/infer-0")["status"]["allocatable"]["nvidia.com/gpu"]
             == "2"
         )
+
+
+def test_uneven_mig_beside_nodes_and_software_of_others(sandbox_of):
+    pools = {
+        "split": {"machine": "p5.48xlarge", "mig": {"layout": {"3g.40gb": 1, "2g.20gb": 2}}},
+        "theirs": PLAIN["eks"] | {"create": False, "selector": {"team": "a"}},
+        "whole": PLAIN["eks"] | {"create": False, "software": False, "selector": {"team": "b"}},
+    }
+    values = {"nfd": {"enabled": False}, "mig": {"strategy": "mixed"}}
+    operator = {"createNamespace": False, "values": values}
+    config = stack("eks", pools, cluster=EXISTING["eks"], operator=operator)
+    with sandbox_of(config) as sandbox:
+        sandbox.up()
+        offered = {
+            name_of(node): {
+                key: n for key, n in node["status"]["allocatable"].items() if "/" in key
+            }
+            for node in sandbox.api.items("/api/v1/nodes")
+        }
+        assert offered == {
+            "existing-cpu-0": {},
+            "split-0": {"nvidia.com/mig-3g.40gb": "8", "nvidia.com/mig-2g.20gb": "16"},
+            "theirs-0": {"nvidia.com/gpu": "1"},
+            "whole-0": {"nvidia.com/gpu": "1"},
+        }
+        assert_healthy(sandbox, build_plan(config))
+        assert steps(sandbox) == []

@@ -1,8 +1,10 @@
 {{- $values := .Values.AsMap }}
 {{- $discovery := get $values "node-feature-discovery" | default dict }}
 {{- include "pods" (list "Deployment" "gpu-operator" .Values.operator) }}
+{{- if dig "nfd" "enabled" true $values }}
 {{- include "pods" (list "Deployment" "gpu-operator-node-feature-discovery-master" $discovery.master) }}
 {{- include "pods" (list "DaemonSet" "gpu-operator-node-feature-discovery-worker" $discovery.worker) }}
+{{- end }}
 ---
 apiVersion: nvidia.com/v1
 kind: ClusterPolicy
