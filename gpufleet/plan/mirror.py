@@ -2,12 +2,13 @@
 
 from gpufleet.catalog.chart_images import CHART_IMAGES
 from gpufleet.merging import Json, dig, merge, nest
+from gpufleet.plan.model import mirrored
 from gpufleet.spec.fields import is_opaque
 from gpufleet.spec.fleet import FleetSpec
 
 
 def redirected(fleet: FleetSpec, reference: str) -> str:
-    """Returns an image or a repository as the cluster pulls it. One in the mirror stays."""
+    """Returns an image or a repository as the cluster pulls it. One on its host stays."""
     mirror = fleet.registry.host
     if not (mirror and fleet.registry.all) or is_opaque(reference):
         return reference
@@ -35,7 +36,9 @@ def with_mirror(fleet: FleetSpec, chart: str, values: Json) -> Json:
         return values
     for image in CHART_IMAGES[chart]:
         at, secrets_at = (*image.section.split("."), "repository"), image.secrets.split(".")
-        repository = in_mirror(fleet, str(dig(values, *at) or image.repository), image.name)
+        repository = mirrored(fleet, image.repository)
+        if (given := dig(values, *at)) and given != image.repository:
+            repository = in_mirror(fleet, str(given), image.name)
         values = merge(values, nest(at, repository))
         present = dig(values, *secrets_at, default=[])
         if image.secrets and fleet.registry.pull_secrets and isinstance(present, list):

@@ -45,7 +45,7 @@ def images_are_of_this_chart(plan: Plan) -> Problems:
                 cause = f"is an older chart's, and that image has no tag {version}."
                 yield Problem(f"operator.values.{section}.{key}", cause, "Remove it.")
             continue
-        if numbers(tag) and numbers(tag) < numbers(image.tag or version):
+        if ("image" in old and tag) or () < numbers(tag) < numbers(image.tag or version):
             old.append(image.tag_key)
         older += [f"{section}.{key}" for key in old]
     if older:

@@ -51,8 +51,8 @@ def _settings(values: Json) -> dict[Path, Json]:
         else:
             counts = path[0] in ("gds", "gdrcopy") and dig(values, path[0], "enabled") is True
         if counts and value is not None and not is_default(path, value):
-            setting = path[:2] if path[0] == "driver" else path[:1]
-            found.setdefault(setting, []).append(_as_pool_keys(path, value))
+            depth = 1 if path[0] != "driver" else 3 if path[1] == "manager" else 2
+            found.setdefault(path[:depth], []).append(_as_pool_keys(path, value))
     # Whether a version is valid depends on usePrecompiled.
     in_order = sorted(found, key=lambda setting: setting[-1] == "version")
     return {setting: reduce(merge, found[setting]) for setting in in_order}

@@ -1,5 +1,6 @@
 """Cases for the rules on drivers, sharing and MIG, and on software beside other software."""
 
+from tests.rules.advice import ELSEWHERE
 from tests.rules.stacks import WARNS, Case, mps, values
 from tests.support import A100, EXISTING, PLAIN, SLICED, stack, stack_with_pool
 
@@ -122,13 +123,13 @@ CASES = {
         for kind in ("vm-passthrough", "vm-vgpu")
     ],
     "operands_keep_off": [
-        Case(stack("none", {"a": THEIRS, "b": OURS}), "nvidia.com/gpu.deploy.operands=false", WARNS),
+        Case(stack("none", {"a": THEIRS, "b": OURS}), "nvidia.com/gpu.deploy.operands=false", WARNS, ELSEWHERE),
         Case(stack("none", {"a": THEIRS, "b": OURS}, operator=NO_DISCOVERY), "before pulumi up", WARNS,
              stack("none", {"a": THEIRS | {"nodeNames": ["n1"]}, "b": OURS}, operator=NO_DISCOVERY)),
     ],
     "other_discovery_sees_every_pool": [
         Case(stack("eks", operator=NO_DISCOVERY), "a new cluster", WARNS, stack("eks")),
-        Case(stack("eks", operator=NO_DISCOVERY, cluster=EXISTING["eks"]), "tolerate nvidia.com/gpu=present:NoSchedule", WARNS),
+        Case(stack("eks", operator=NO_DISCOVERY, cluster=EXISTING["eks"]), "tolerate nvidia.com/gpu=present:NoSchedule", WARNS, ELSEWHERE),
     ],
     "software_has_a_pool": [
         Case(stack("none", {"a": THEIRS}, **{key: value}), f"{key}: has nowhere to run", followed=stack("none", {"a": THEIRS}))
