@@ -48,9 +48,7 @@ def test_a_layout_reaches_the_node_the_operator_and_the_autoscaler():
     assert rendered.follows(
         rendered.one("Release", "gpu-operator"), rendered.one("ConfigMap", "-mig")
     )
-    tags = {
-        tag["inputs"]["tag"]["key"]: tag["inputs"]["tag"]["value"] for tag in rendered.of("Tag")
-    }
+    tags = rendered.pool()["inputs"]["tags"]
     assert {name: int(tags[RESOURCE_TAG + name]) for name in counts} == counts
 
 
