@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Prints, as Markdown, what each changed stack does compared with the commit $1. Stacks that are
-# refused or lose nodes come first. Fails if any stack is refused.
+# refused or lose nodes come first. Fails if any stack is refused, or does what $FAIL_ON names
+# (loss or roll).
 set -euo pipefail
 
 scratch=$(mktemp -d)
@@ -12,9 +13,10 @@ for stack in $("$(dirname "$0")/changed-stacks.sh" "$1"); do
     file=Pulumi.$stack.yaml
     against=() remark=''
     if gpufleet plan "$scratch/$file" >/dev/null 2>&1; then
-        against=(--against "$scratch/$file")
+        against=(--against "$scratch/$file" ${FAIL_ON:+--fail-on "$FAIL_ON"})
     elif [ -e "$scratch/$file" ]; then
         remark=$'\n\nThe base version is refused, so what changes is unknown.'
+        [ -z "${FAIL_ON:-}" ] || status=1
     fi
     if [ ! -e "$file" ]; then
         body=$'> [!CAUTION]\n> Its file is deleted. Its resources stay until it is destroyed.'

@@ -3,6 +3,7 @@ name: Plan
 
 on:
   pull_request:
+    types: [opened, synchronize, reopened, labeled, unlabeled]
 
 permissions:
   contents: read
@@ -22,3 +23,5 @@ jobs:
       - run: .github/scripts/plan-summary.sh "$BASE" >>"$GITHUB_STEP_SUMMARY"
         env:
           BASE: ${{ github.event.pull_request.base.sha }}
+          # An edit that replaces, removes or shrinks a pool needs the label.
+          FAIL_ON: ${{ !contains(github.event.pull_request.labels.*.name, 'allow-node-loss') && 'loss' || '' }}

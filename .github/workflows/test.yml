@@ -24,5 +24,7 @@ jobs:
         with:
           path: ~/.cache/gpufleet/tools
           key: tools-${{ hashFiles('requirements.txt', 'gpufleet/sandbox/tools.py') }}
+      - run: sudo apt-get update && sudo apt-get install -y prometheus  # for promtool
       - run: make lint
       - run: make test
+      - run: make test-slow

@@ -86,7 +86,8 @@ class Autoscaler(Addon):
 @pool_rule(created=True)
 def empty_pool_may_grow(pool: PoolPlan, plan: Plan) -> Problems:
     if CHART.name in plan.charts and pool.size.max == 0:
-        yield warning("nodes", "EKS needs a maximum of 1, so the autoscaler may start one node.")
+        cause = "EKS needs a maximum of 1, so the autoscaler may start one node."
+        yield warning("nodes", cause, "Write {min: 0, max: 1} to say that this is meant.")
 
 
 @fleet_rule()

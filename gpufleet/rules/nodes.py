@@ -80,10 +80,9 @@ def pools_are_disjoint(plan: Plan) -> Problems:
     for first, second in combinations((pool for pool in plan.pools if not pool.created), 2):
         shared = set(first.spec.node_names) & set(second.spec.node_names)
         one, other = first.selector, second.selector
-        differ = any(other.get(key, value) != value for key, value in one.items())
         if shared:
             yield Problem(f"{second.key}.nodeNames", f"{min(shared)} is in {first.name} too.")
-        elif one and other and not differ:
+        elif one and other and plan.platform.nodes.may_overlap(one, other):
             fix = "Give both the same key with two values."
             yield Problem(f"{second.key}.selector", f"could match a node of {first.name}.", fix)
 

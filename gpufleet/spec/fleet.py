@@ -225,6 +225,19 @@ class MonitoringSpec(Model):
 
     enabled: bool = Field(default=True, description="Needs the Prometheus Operator's CRDs.")
     labels: Labels = Field(default={}, description="The labels by which your Prometheus selects.")
+    runbook: (
+        Annotated[
+            Text,
+            matching(
+                r"https?://[-\w.~:/%?=&+@]+",
+                "a URL without a #, such as https://git.example.com/gpus/docs/troubleshooting.md",
+            ),
+        ]
+        | None
+    ) = Field(
+        default=None,
+        description="The URL of your copy of docs/troubleshooting.md, to which each alert links.",
+    )
 
 
 class RegistrySpec(Model):

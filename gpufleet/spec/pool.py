@@ -281,7 +281,9 @@ class PoolSpec(Model):
         default={},
         description="With `create: false` or `cloud: none`: labels that its nodes already have.",
     )
-    node_names: Set[ObjectName] = Field(default=(), description="`cloud: none`: nodes to label.")
+    node_names: Set[ObjectName] = Field(
+        default=(), description="With `create: false` or `cloud: none`: nodes to label."
+    )
 
     @property
     def machines(self) -> tuple[str, ...]:

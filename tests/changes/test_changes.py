@@ -46,7 +46,7 @@ EVERYWHERE = [
     (SLICED, "sharing", IN_PLACE),
     ({"protect": True}, "protect", IN_PLACE),
     ({"capacity": "spot"}, "capacity", REPLACED),
-    ({"capacity": "On-Demand", "protect": False}, None, UNCHANGED),
+    ({"capacity": "On-Demand"}, None, UNCHANGED),
 ]
 EDITS = [
     *((cloud, {}, *case) for cloud in ("aks", "gke", "eks") for case in EVERYWHERE),

@@ -36,6 +36,7 @@ def edited(cloud, pools, keys, dice):
             "diskGb": [None, 200, 300],
             "fabric": [None, "none"],
             "protect": [None, True, False],
+            "group": [None, "all"],
             "overrides": [{"nodePool": inputs} for inputs in OVERRIDES[cloud]],
         }
     for key in dice.sample(sorted(choices), dice.randint(1, 2)):
@@ -79,11 +80,17 @@ def sent_for(name, rendered, ignored):
             found[resource["urn"]] = inputs
         elif kind == "ConfigMap" and resource["name"].endswith("device-plugin"):
             found["sharing"] = inputs["data"].get(name)
-        elif kind in ("DaemonSet", "ConfigMap") and resource["name"].endswith(f"-{name}"):
+        elif kind in ("DaemonSet", "ConfigMap") and resource["name"].endswith(
+            (f"-{name}", f".{name}")
+        ):
             found[resource["urn"]] = (inputs, resource["options"]["protect"])
     drivers = rendered.values.get("extraObjects", ())
     found["driver"] = [d for d in drivers if d["metadata"]["name"] == f"gpufleet-{name}"]
     return {key: value for key, value in found.items() if value}
+
+
+def sent(rendered):
+    return [resource for resource in rendered.all if not resource["type"].startswith("gpufleet:")]
 
 
 def templates(rendered):
@@ -115,7 +122,7 @@ def test_unchanged_exactly_when_the_rendered_inputs_are_equal(cloud, seed):
                 assert (layer.name in change.restarts) == (
                     templates(old)[name] != templates(new)[name]
                 )
-    if old.all == new.all:
+    if sent(old) == sent(new):
         assert found.shared == []
     elif all(change.effect == Effect.UNCHANGED for change in found.pools) and not any(
         pool["options"]["ignoreChanges"] for pool in new.gpu_pools

@@ -13,9 +13,8 @@ import yaml
 from gpufleet import scripts
 from gpufleet.api import build_plan
 from gpufleet.merging import digest, without_empty
-from gpufleet.spec.fields import Model
+from gpufleet.spec.fields import Model, models_in
 from gpufleet.spec.fleet import FleetSpec
-from gpufleet.spec.parse import models_in
 from gpufleet.spec.stack_file import read_stack
 from tests.compatibility.stacks import STACKS, rendered
 from tests.support import EXAMPLES, example
@@ -25,7 +24,7 @@ WIDTH = 150
 
 
 class Dumper(yaml.SafeDumper):
-    """Writes a map or a list on one line where it is short, and a script as its checksum."""
+    """Writes a map or a list on one line where it is short, and a long text as its checksum."""
 
     def ignore_aliases(self, data):
         return True
@@ -36,6 +35,8 @@ class Dumper(yaml.SafeDumper):
     def represent_data(self, data):
         if isinstance(data, str) and data in SCRIPTS:
             data = f"<{SCRIPTS[data]} {digest(data)}>"
+        elif isinstance(data, str) and data.startswith("{") and len(data) > 10 * WIDTH:
+            data = f"<JSON {digest(data)}>"
         node = super().represent_data(data)
         if isinstance(data, dict | list):
             words = isinstance(data, list) and all(isinstance(item, str) for item in data)
@@ -53,7 +54,8 @@ def as_text(rendering):
         options = {name: value for name, value in resource["options"].items() if value}
         return without_empty(
             {
-                "inputs": resource["inputs"],
+                # A component's inputs only repeat the stack file.
+                "inputs": {} if resource["type"].startswith("gpufleet:") else resource["inputs"],
                 "options": options,
                 "provider": provider and provider.rpartition("::")[2],
                 "dependsOn": [re.search(r"\w+::[^:]+$", urn)[0] for urn in resource["dependsOn"]],

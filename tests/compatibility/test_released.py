@@ -34,8 +34,10 @@ HARMLESS = {
     # The agent's DCGM server reaches more machines.
     "Addon": ("configurationValues",),
     # The first is for deletion alone. A pool that exists keeps its value of the second, which the
-    # mocks cannot show, as they have no pool; tests/clouds/test_gke.py does.
+    # mocks cannot show, as they have no pool; tests/clouds/test_private.py does.
     "NodePool": ("nodeDrainConfigs", "networkConfig.enablePrivateNodes"),
+    # More alerts.
+    "PrometheusRule": ("spec",),
     # Ignored on a grant that exists.
     "RoleAssignment": ("principalType",),
 }

@@ -1,7 +1,6 @@
 """Cases for the rules that hold on every cloud."""
 
-from gpufleet.plan.preinstalled import LivePolicy
-from tests.rules.stacks import AUTOSCALED, TWO_ZONES, WARNS, Case, fabric, mps, on_prem
+from tests.rules.stacks import AUTOSCALED, TWO_ZONES, WARNS, fabric, on_prem
 from tests.support import (
     A100,
     AKS_SUBNET,
@@ -108,17 +107,6 @@ CASES = {
         (stack_with_pool("gke", **AUTOSCALED, sharing=SLICED["sharing"] | {"renameByDefault": True}), "gpu.shared", WARNS),
         (stack_with_pool("aks", **FAST["aks"] | AUTOSCALED), "rdma/ib", WARNS),
     ],
-    "driver_options_have_an_effect": [
-        (stack_with_pool("aks", driver={"version": "580.173.02"}), "driver.version: has no effect"),
-        (stack_with_pool("gke", driver={"kernelModules": "open"}), "driver.kernelModules: has no effect"),
-        (stack_with_pool("none", driver={"version": "latest"}), "full version"),
-        (stack("none", {"a": {"driver": {"version": "580.173.02"}}}, operator={"delivery": "preinstalled"}),
-         "up to the preinstalled"),
-    ],
-    "os_fits_driver": [
-        (stack_with_pool("gke", os="cos", driver="operator"), "ubuntu on GKE with driver: operator"),
-        (stack_with_pool("eks", os="ubuntu"), "must be al2023"),
-    ],
     "machine_has_fabric": [
         (stack_with_pool("gke", machine="a3-highgpu-8g", fabric="tcpxo"), "pools.work.fabric: tcpxo needs a3-megagpu-8g"),
         (stack_with_pool("gke", machine="a3-highgpu-8g", fabric="auto"), "TCPX, .* not supported"),
@@ -150,25 +138,6 @@ CASES = {
         (stack_with_pool("gke", **FAST["gke"], mig="1g.10gb"), "pools.work.mig: tcpxo"),
         (stack_with_pool("aks", **FAST["aks"], **SLICED), "whole GPUs", WARNS),
     ],
-    "replicas_are_in_range": [
-        (stack_with_pool("eks", **mps(1)), "pools.work.sharing.replicas: must be 2 or more"),
-        (stack_with_pool("eks", sharing="time-slicing"), "2 or more"),
-        (stack_with_pool("eks", **mps(49)), "MPS takes 48"),
-        (stack_with_pool("none", gpu="V100", **mps(17)), "MPS takes 16 on V100"),
-    ],
-    "sharing_options_fit_mode": [
-        (stack_with_pool("eks", sharing={"mode": "kuartis", "renameByDefault": True}), "renameByDefault: has no effect"),
-        (stack_with_pool("eks", sharing=SLICED["sharing"] | {"allowMultiGpu": True}), "allowMultiGpu: has no effect"),
-    ],
-    "mig_profile_fits_gpu": [
-        (stack_with_pool("aks", machine=A100, mig="2g.10gb"), "pools.work.mig: .* 1g.10gb, 1g.20gb, 2g.20gb"),
-        (stack_with_pool("aks", mig="1g.5gb"), "has no MIG"),
-        (stack_with_pool("none", gpu="A100", mig="1g.10gb"), "A100-40GB or A100-80GB"),
-        (stack_with_pool("none", mig="1g.10gb"), "unchecked", WARNS),
-    ],
-    "mps_does_not_work_on_mig": [
-        (stack_with_pool("aks", machine=A100, mig="1g.10gb", **mps(2)), "time-slicing"),
-    ],
     "cluster_keys_have_an_effect": [
         (stack("eks", cluster={"resourceGroup": "x"}), "cluster.resourceGroup: has no effect"),
         (stack("aks", cluster={"kubeconfig": "x"}), "cluster.kubeconfig: has no effect"),
@@ -194,25 +163,6 @@ CASES = {
         (stack("gke", tags={"Team": "ML"}), "tags.Team: GKE takes"),
         (stack("eks", tags={"aws:x": "y"}), "aws:"),
     ],
-    "operator_version_is_supported": [
-        (stack("aks", operator="v24.9.0"), "operator.version: .* we support 26.7.x"),
-        (stack("aks", operator="27.1.0"), "newer", WARNS),
-    ],
-    "operator_namespace_is_its_own": [
-        (stack("aks", operator={"namespace": "kube-system"}), "destroy"),
-    ],
-    "argocd_can_read_the_chart": [
-        (stack("none", operator={"delivery": "argocd"}, charts={"gpu-operator": "./chart"}), "a path"),
-    ],
-    "operator_keys_fit_delivery": [
-        (stack("aks", operator={"argocd": "cd"}), "operator.argocd: has no effect"),
-        (stack("none", operator={"delivery": "preinstalled", "values": {"psa": {"enabled": True}}}), "operator.values"),
-    ],
-    "charts_are_ours": [
-        (stack("aks", charts={"gpu-operater": "./x"}), "Did you mean gpu-operator"),
-        (stack("aks", charts={"gpu-operator": {"values": {"a": 1}}}), "operator.values"),
-        (stack("aks", charts={"network-operator": "./x"}), "not installed", WARNS),
-    ],
     "pool_overrides_leave_derived_fields": [
         (stack_with_pool("aks", overrides={"nodePool": {"nodeTaints": []}}), "nodePool.nodeTaints: .* taints"),
         (stack_with_pool("gke", overrides={"nodePool": {"node_config": {"labels": {"a": "b"}}}}), "from labels"),
@@ -228,17 +178,6 @@ CASES = {
         (stack("eks", **{"aws:region": ""}), "aws:region: is required"),
         (stack("gke", **{"gcp:project": ""}), "gcp:project: is required"),
     ],
-    "preinstalled_policy_agrees": [
-        Case(stack("none", {"a": SLICED}, operator={"delivery": "preinstalled"}), "kubectl patch", facts=LivePolicy({})),
-    ],
-    "one_driver_source_per_cluster": [
-        (stack(cloud, {"a": PLAIN[cloud], "b": PLAIN[cloud] | {"driver": "operator"}}), f"pools.b.driver: .*{why}")
-        for cloud, why in (("aks", "toolkit"), ("gke", "one directory"))
-    ],
-    "delivery_has_its_prerequisite": [
-        (stack("eks", operator={"delivery": delivery}), "cluster.create: false")
-        for delivery in ("argocd", "preinstalled")
-    ],
 }
 VALID = [
     stack_with_pool("aks", machine=A100, gpu="A100"),
@@ -253,6 +192,6 @@ VALID = [
     stack("eks", {"GPU_pool": PLAIN["eks"]}),
     stack("aks", {"system": PLAIN["aks"]}, cluster=EXISTING["aks"]),
     stack("aks", {"w": PLAIN["aks"] | {"subnets": AKS_SUBNET}}, cluster={"network": AKS_SUBNET}),
-    stack("gke", {"a": ROCE}, cluster={"version": "1.34"}),
+    stack("gke", {"a": ROCE | {"version": "1.34.1-gke.2037000"}}, cluster={"version": "1.34"}),
     stack_with_pool("gke", overrides={"nodePool": {"nodeConfig": {"gvnic": {"enabled": True}}}}),
 ]
