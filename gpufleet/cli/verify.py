@@ -6,11 +6,13 @@ from collections.abc import Callable
 from functools import partial
 
 from gpufleet.cli.connection import add_connection, open_stack
+from gpufleet.cli.terminal import Line, Tone, show
 from gpufleet.live.verify.cluster import verify
-from gpufleet.live.verify.findings import Report
+from gpufleet.live.verify.findings import FAILED, UNCHECKED, WARNING, Report
 from gpufleet.progress import step
 
 SECONDS_BETWEEN_TRIES = 5
+_TONES = {FAILED: Tone.BAD, WARNING: Tone.WARNING, UNCHECKED: Tone.WARNING}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +32,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     plan, stack, kubeconfig, context = open_stack(args)
     report = _wait(partial(verify, plan, kubeconfig, context, stack), args.wait)
-    print(report.as_json() if args.format == "json" else report.as_text())
+    if args.format == "json":
+        print(report.as_json())
+    else:
+        show(Line(text, _TONES.get(status, Tone.PLAIN)) for text, status in report.lines())
     return 0 if report.passed else 1
 
 

@@ -15,12 +15,15 @@ from gpufleet.spec.fleet import Distribution
 # Marks a node that `gpufleet drain` has cordoned, so that --undo frees no other.
 DRAINED_ANNOTATION = "gpufleet/drained"
 MACHINE_LABEL = "node.kubernetes.io/instance-type"
-# Set by node discovery.
-NVIDIA_DEVICE_LABEL = "feature.node.kubernetes.io/pci-10de.present"
 # Set by GPU feature discovery.
 PRODUCT_LABEL = "nvidia.com/gpu.product"
 DRIVER_VERSION_LABEL = "nvidia.com/cuda.driver-version.full"
 
+# The operator takes any of these, from node discovery, for the sign of a GPU node.
+_DISCOVERY_LABELS = [
+    f"feature.node.kubernetes.io/pci-{device}.present"
+    for device in ("10de", "0302_10de", "0300_10de")
+]
 # An autoscaler sets one of these on a node that it is about to delete.
 _REMOVAL_TAINTS = ("ToBeDeletedByClusterAutoscaler", "karpenter.sh/disrupted")
 # Kubernetes sets and clears these as a node's state changes.
@@ -31,11 +34,14 @@ def members(pool: PoolPlan, nodes: Iterable[Json]) -> list[Json]:
     def belongs(node: Json) -> bool:
         labels = labels_of(node)
         if not pool.selector:
-            marked = "true" in map(labels.get, (names.GPU_PRESENT_LABEL, NVIDIA_DEVICE_LABEL))
-            return marked or allocatable(node, pool.resource_name) > 0
+            return is_marked_as_gpu_node(node) or allocatable(node, pool.resource_name) > 0
         return pool.selector.items() <= labels.items() or name_of(node) in pool.spec.node_names
 
     return list(filter(belongs, nodes))
+
+
+def is_marked_as_gpu_node(node: Json) -> bool:
+    return "true" in map(labels_of(node).get, (names.GPU_PRESENT_LABEL, *_DISCOVERY_LABELS))
 
 
 def comes_and_goes(pool: PoolPlan) -> bool:

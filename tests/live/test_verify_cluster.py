@@ -166,12 +166,12 @@ def test_a_distribution_that_the_stack_does_not_name(name, labels, info):
     assert running_it(distribution=name).fine()["distribution"] == name
 
 
-def test_what_a_cluster_reports_stays_text():
+def test_what_a_cluster_reports_stays_text(command):
     cluster, hostile = Cluster("aks"), "\x1b]0;title\x07\n::error::forged\x9b\u202e"
     fault = {"type": "XIDErrors", "status": "True", "message": hostile}
     cluster.node()["status"]["conditions"].append(fault)
-    report = cluster.verify()
-    for text in (report.as_text(), report.as_json()):
+    for flags in ((), ("--format", "json")):
+        _, text = command(None, [cluster], *flags)
         assert "forged" in text
         assert all(line.isprintable() and not line.startswith("::") for line in text.split("\n"))
 
@@ -246,3 +246,10 @@ def test_the_exit_status_and_waiting(command):
     assert command(pools, [starting])[0] == 0
     status, output = command(pools, [broken, starting, healthy], "--wait", "--format", "json")
     assert (status, json.loads(output)["pools"]["work"]["status"]) == (0, "ok")
+
+
+def test_a_queue_that_is_not_active():
+    cluster = Cluster("eks", queues={"ml": {"namespaces": ["a", "b"], "quota": {"work": 1}}})
+    assert cluster.fine()["ClusterQueue"] == cluster.fine()["LocalQueue"] == "active"
+    cluster.objects["LocalQueue"][1]["status"]["conditions"] = conditions(Active="False")
+    assert "b/ml is not Active" in cluster.failure("LocalQueue")

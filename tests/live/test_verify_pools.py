@@ -427,3 +427,27 @@ def test_nodes_with_their_own_software():
     cluster.pods.clear()
     cluster.node()["status"]["allocatable"].clear()
     assert "Look for the pod of its device plugin" in cluster.failure(GPU)
+
+
+def test_a_node_that_the_clusters_own_discovery_has_not_reached():
+    cluster = with_pool("eks", keys={"operator": {"values": {"nfd": {"enabled": False}}}})
+    assert "Let its worker tolerate the pool's taints" in cluster.failure("node-discovery")
+    cluster.labels()["feature.node.kubernetes.io/pci-0302_10de.present"] = "true"
+    cluster.fine()
+
+
+def test_another_plugin_in_place_of_the_operators():
+    cluster = with_pool(keys={"operator": {"values": {"devicePlugin": {"enabled": False}}}})
+    cluster.run(daemon_set("hami-device-plugin", "kube-system"), "work-0")
+    cluster.node()["status"]["allocatable"].clear()
+    assert GPU not in cluster.fine()
+    cluster.run(daemon_set(PLUGIN, "kube-system"), "work-0")
+    assert "two device plugins run: kube-system/hami" in cluster.failure("one device plugin")
+
+
+@pytest.mark.parametrize("profile", ["3g.40gb", "2g.20gb"])
+def test_each_resource_of_a_mig_layout(profile):
+    cluster = with_pool(machine=A100, mig={"layout": {"3g.40gb": 1, "2g.20gb": 2}})
+    cluster.fine()
+    del cluster.node()["status"]["allocatable"][resource := f"nvidia.com/mig-{profile}"]
+    assert f"it advertises 0 {resource}" in cluster.failure(resource)

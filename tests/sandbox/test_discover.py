@@ -82,9 +82,10 @@ def test_discover_up_verify_add_a_pool_and_destroy(sandbox_of, tmp_path, capsys)
 
         sandbox.destroy()
         nodes, daemon_sets = theirs(sandbox)
-        # Undo what the two commands above did, which were the owner's to run.
+        # What stays: the effects of the two commands above, and one label that the operator sets.
         for _, labels, _, _ in nodes.values():
             labels.pop(OPERANDS, None)
+            labels.pop("nvidia.com/gpu.present", None)
         for spec in daemon_sets.values():
             spec["template"]["spec"].pop("affinity", None)
         assert (nodes, daemon_sets) == at_first

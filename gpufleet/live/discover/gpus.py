@@ -3,15 +3,14 @@
 import re
 from typing import NamedTuple
 
-from gpufleet.catalog import names
 from gpufleet.catalog.gpus import Gpu, find_gpu
 from gpufleet.catalog.machines import Machine
 from gpufleet.live.kube import labels_of, quantity
 from gpufleet.live.nodes import (
     MACHINE_LABEL,
-    NVIDIA_DEVICE_LABEL,
     PRODUCT_LABEL,
     gpu_named,
+    is_marked_as_gpu_node,
     product_of,
 )
 from gpufleet.merging import Json, dig
@@ -36,10 +35,9 @@ def capacity_of(node: Json) -> dict[str, int]:
 
 
 def has_gpus(node: Json, cloud: Cloud) -> bool:
-    labels = labels_of(node)
-    is_marked = "true" in map(labels.get, (names.GPU_PRESENT_LABEL, NVIDIA_DEVICE_LABEL))
-    is_named = product_of(node) or cloud.nodes.gpu_label in labels
-    return bool(is_marked or is_named or capacity_of(node) or _machine(node, cloud))
+    is_named = product_of(node) or cloud.nodes.gpu_label in labels_of(node)
+    is_seen = is_marked_as_gpu_node(node) or capacity_of(node)
+    return bool(is_named or is_seen or _machine(node, cloud))
 
 
 def _machine(node: Json, cloud: Cloud) -> Machine | None:

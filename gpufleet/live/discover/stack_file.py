@@ -203,5 +203,6 @@ def _software(group: Group, cluster: Inventory, cloud: Cloud) -> Iterator[str]:
         yield _line("driver", "cloud")
     else:
         yield "# No device plugin runs here, so gpufleet installs the software."
-        yield "# Could not tell whether the hosts have a driver. If so write cloud, else operator."
+        advice = "This assumes so." if cloud.default_driver == "cloud" else "If so, write cloud."
+        yield f"# Could not tell whether the hosts have a driver. {advice}"
         yield _line("driver", cloud.default_driver)

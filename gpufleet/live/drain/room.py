@@ -96,6 +96,7 @@ def future_places(
 def place_pods(pods: Iterable[Json], places: Sequence[Place], plan: Plan) -> list[Json]:
     """Gives each GPU pod the first place that fits, largest first. Returns those left over."""
     resources, left_over = resources_of(plan), []
+    places = [place for place in places if place.free.total()]
     needs = [(devices_of(pod, resources), pod) for pod in pods]
     for need, pod in sorted(needs, key=lambda pair: -pair[0].total()):
         if not need:

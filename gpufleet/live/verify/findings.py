@@ -72,18 +72,20 @@ class Report:
         """Whether it has passed, and no node is still starting."""
         return not self.awaited
 
-    def as_text(self) -> str:
-        lines = []
+    def lines(self) -> Iterator[tuple[str, str]]:
+        """Yields each line of the report, and the status that it is about."""
         sections = {"cluster": self.cluster} | {f"pool {n}": f for n, f in self.pools.items()}
         for title, findings in sections.items():
-            lines.append(f"{title}: {_worst(findings)}")
+            yield f"{title}: {_worst(findings)}", _worst(findings)
             for finding in findings:
                 status = finding.status.upper() if finding.status == FAILED else finding.status
-                lines.append(f"  {status:<9} {finding.check:<24} {finding.detail}")
+                yield f"  {status:<9} {finding.check:<24} {finding.detail}", finding.status
                 if finding.next_step:
-                    lines.append(f"  {'':<9} {'':<24} Next: {finding.next_step}")
+                    yield f"  {'':<9} {'':<24} Next: {finding.next_step}", OK
+
+    def as_text(self) -> str:
         # The details quote the cluster.
-        return "\n".join(map(printable, lines))
+        return "\n".join(printable(line) for line, _ in self.lines())
 
     def as_json(self) -> str:
         def section(findings: list[Finding]) -> dict[str, object]:

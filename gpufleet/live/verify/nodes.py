@@ -24,6 +24,7 @@ from gpufleet.live.nodes import (
     blocking_taints,
     gpu_named,
     is_cordoned,
+    is_marked_as_gpu_node,
     node_info,
     product_of,
     taints_of,
@@ -161,6 +162,14 @@ def taints(node: Json, pool: PoolPlan, plan: Plan) -> Iterator[Fault]:
                 # Network and storage plugins taint a node until they are up.
                 cause = f"the stray taint {taint} is not tolerated."
                 yield Fault(name, cause, fix, is_normal_at_start=True)
+
+
+def their_discovery(node: Json) -> Iterator[Fault]:
+    """Checks the result of a node discovery that the stack does not install."""
+    if not is_marked_as_gpu_node(node):
+        cause = "the cluster's own node discovery has not marked it as a GPU node."
+        fix = "Let its worker tolerate the pool's taints, and label PCI devices."
+        yield Fault(name_of(node), cause, fix, is_normal_at_start=True)
 
 
 def mig(node: Json, plan: Plan) -> Iterator[Fault]:

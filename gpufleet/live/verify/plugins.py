@@ -5,7 +5,7 @@ import re
 import shlex
 from collections.abc import Iterator
 
-from gpufleet.catalog.names import POOL_LABEL
+from gpufleet.catalog.names import OPERANDS_LABEL, POOL_LABEL
 from gpufleet.live.daemon_sets import is_gpu_plugin, pod_spec_of
 from gpufleet.live.kube import REQUIRED, full_name, name_of, namespace_of, required_terms
 from gpufleet.live.nodes import managed_cloud
@@ -14,9 +14,6 @@ from gpufleet.live.verify.layers import daemon_sets_of
 from gpufleet.live.verify.snapshot import Snapshot
 from gpufleet.merging import Json, nest
 from gpufleet.plan.model import Plan, PoolPlan
-
-# Set to false, it keeps all of the GPU Operator's DaemonSets off a node.
-OPERANDS_LABEL = "nvidia.com/gpu.deploy.operands"
 
 
 def second_plugins(

@@ -31,6 +31,7 @@ from gpufleet.live.verify.snapshot import Snapshot
 from gpufleet.merging import Json, dig
 from gpufleet.plan.model import Plan, PoolPlan
 from gpufleet.plan.pools import UNKNOWN_GPU
+from gpufleet.plan.values import runs_already
 
 # How long a node may take to build its driver. The autoscaler waits as long.
 START_TIME = timedelta(minutes=15)
@@ -127,6 +128,8 @@ def _checks(pool: PoolPlan, nodes: list[Json], plan: Plan, cluster: Snapshot) ->
         yield Check("Kubernetes version", each(node_checks.kubernetes_version, version), version)
     yield Check("labels", each(node_checks.labels, pool), "as planned")
     yield Check("taints", each(node_checks.taints, pool, plan), "as planned")
+    if pool.has_software and runs_already(plan.spec, "nfd"):
+        yield Check("node-discovery", each(node_checks.their_discovery), "has marked every node")
     for layer in pool.layers:
         faults = list(layer_faults(layer, nodes, plan, cluster))
         yield Check(layer.name, faults, "ready on every node")
@@ -142,7 +145,10 @@ def _checks(pool: PoolPlan, nodes: list[Json], plan: Plan, cluster: Snapshot) ->
 
     if pool.has_software and pool.spec.mig:
         yield Check("mig", each(node_checks.mig, plan), str(pool.spec.mig))
-    for resource, planned in ({pool.resource_name: None} | pool.advertised).items():
+    # Another plugin in place of the operator's may advertise the GPUs under any name.
+    is_replaced = pool.has_software and runs_already(plan.spec, "devicePlugin") and not pool.sharing
+    expected: dict[str, int | None] = {} if is_replaced else {pool.resource_name: None}
+    for resource, planned in {**expected, **pool.advertised}.items():
         faults = each(node_checks.advertised, resource, planned, pool, stack)
         yield Check(resource, faults, f"{planned or 'some'} on each node")
     if pool.fabric and pool.fabric.device_class:
