@@ -109,7 +109,9 @@ class AwsAccount(Account):
             return None
         return facts.Offering(self.now, nodes.name, zones, sorted(offered))
 
-    async def reservation(self, id_: str, pools: Sequence[PoolPlan]) -> facts.Reservation:
+    async def reservation(self, id_: str, pools: Sequence[PoolPlan]) -> facts.Reservation | None:
+        if id_.startswith("arn:"):
+            return None  # a resource group, whose members may come and go
         function = "ec2/getCapacityBlockReservation:getCapacityBlockReservation"
         try:
             found = await self.ask.invoke(function, id=id_)

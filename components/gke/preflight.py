@@ -184,7 +184,9 @@ class GoogleAccount(Account):
         offered += filled(found.get("validMasterVersions"))
         # Another channel than ours has versions that this answer does not list.
         channel = overridden(self.plan.spec.cluster.overrides, "releaseChannel")
-        return facts.Versions(self.now, offered, is_certain=channel is None)
+        return facts.Versions(
+            self.now, offered, channel is None, found.get("validNodeVersions") or ()
+        )
 
 
 ACCOUNT = GoogleAccount

@@ -96,6 +96,8 @@ class Versions(NamedTuple):
     cluster: ClusterNow
     offered: Sequence[str]
     is_certain: bool = True
+    # Further versions, which only a pool may have.
+    for_pools: Sequence[str] = ()
 
 
 class Silence(NamedTuple):

@@ -116,6 +116,8 @@ def version_is_offered(found: Versions, plan: Plan) -> Problems:
     offered = sorted(set(found.offered), key=numbers)
     minors = list(dict.fromkeys(".".join(version.split(".")[:2]) for version in offered))
     for key, version in new_versions(found.cluster, plan).items():
+        if key != "cluster.version" and version in found.for_pools:
+            continue
         wanted = numbers(version)
         patches = [v for v in offered if numbers(v)[:2] == wanted[:2] and numbers(v)[2:]]
         cause = f"{plan.platform.title} does not list {version} for the cluster's region."

@@ -27,9 +27,10 @@ class ExistingCluster(NamedTuple):
 
 @facts_rule(InfiniBandFeature)
 def subscription_has_infiniband(feature: InfiniBandFeature, plan: Plan) -> Problems:
-    if feature.state != "Registered":
+    ours = [pool for pool in plan.with_fabric("infiniband") if pool.created]
+    if ours and feature.state != "Registered":
         yield Problem(
-            f"{plan.with_fabric('infiniband')[0].key}.fabric",
+            f"{ours[0].key}.fabric",
             f"The subscription's {INFINIBAND_FEATURE} is {feature.state or 'unknown to us'}. "
             "Unless it is Registered, nodes do not share a fabric.",
             f"Run: az feature register --namespace {NAMESPACE} --name {INFINIBAND_FEATURE}",
@@ -39,7 +40,7 @@ def subscription_has_infiniband(feature: InfiniBandFeature, plan: Plan) -> Probl
 
 @facts_rule(ExistingCluster)
 def aks_cluster_can_reserve(cluster: ExistingCluster, plan: Plan) -> Problems:
-    for pool in plan.pools:
+    for pool in plan.created_pools:
         if pool.reserved and not cluster.has_user_assigned_identity:
             yield Problem(
                 f"{pool.key}.capacity",

@@ -75,7 +75,7 @@ class ExistingCluster(NamedTuple):
 
 @facts_rule(AccountZones)
 def account_has_the_zones(zones: AccountZones, plan: Plan) -> Problems:
-    for pool in plan.pools:
+    for pool in plan.created_pools:
         for zone in sorted(set(pool.spec.zones) - set(zones.names)):
             yield Problem(
                 f"{pool.key}.zones", f"The account has no {zone}, only {', '.join(zones.names)}."
@@ -86,7 +86,7 @@ def account_has_the_zones(zones: AccountZones, plan: Plan) -> Problems:
 def subnets_can_hold_the_pools(network: Network, plan: Plan) -> Problems:
     if plan.creates_cluster and len({subnet.zone for subnet in network.for_cluster}) < 2:
         yield Problem("cluster.network", "EKS needs private subnets in two zones.")
-    for pool in plan.pools:
+    for pool in plan.created_pools:
         chosen, key = network.for_pool(pool), f"{pool.key}.subnets"
         zones = sorted({subnet.zone for subnet in chosen})
         if pool.spec.zones and zones != list(pool.spec.zones):
@@ -109,12 +109,13 @@ def subnets_can_hold_the_pools(network: Network, plan: Plan) -> Problems:
 @facts_rule(Offerings)
 def zones_have_the_machine(found: Offerings, plan: Plan) -> Problems:
     """EKS rejects a node group if any of its zones lacks the machine."""
-    for name, zones in found.zones_by_pool.items():
-        pool = plan.pool(name)
-        offered = sorted(found.zones_by_machine[pool.machine.name])
+    for pool_name, zones in found.zones_by_pool.items():
+        pool = plan.pool(pool_name)
+        names = [machine.name for machine in pool.machines]
+        offered = sorted({zone for name in names for zone in found.zones_by_machine.get(name, ())})
         if lacking := sorted(set(zones) - set(offered)):
             fix = f"Use {', '.join(offered) or 'another region'}."
-            yield warning(f"{pool.key}.zones", f"{lacking[0]} has no {pool.machine.name}.", fix)
+            yield warning(f"{pool.key}.zones", f"{lacking[0]} has no {' or '.join(names)}.", fix)
 
 
 @facts_rule(ExistingCluster)

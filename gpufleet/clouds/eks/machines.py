@@ -75,7 +75,6 @@ MACHINES = by_name(
         4,
         {**_G7_SIZES, "metal": 8},
         {8: (1, 100), 12: (1, 175), 24: (1, 350), 48: (2, 700), "metal": (2, 700)},
-        caveat="It needs driver 595, and EKS images have shipped 580: check your version's.",
     ),
     *_ec2(
         "g7e",

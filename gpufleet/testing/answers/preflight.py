@@ -51,7 +51,7 @@ def _google_rest(cloud: StandInCloud, args: Json) -> Json:
 
 ANSWERS: Answers = {
     "aws:getNodeGroups": lambda *_: {"names": []},
-    "aws:getServiceQuota": lambda cloud, _: {"value": cloud.quota},
+    "aws:getServiceQuota": lambda cloud, _: {"value": float(cloud.quota)},
     "aws:getInstances": lambda *_: {"ids": []},
     "aws:getCapacityBlockReservation": lambda *_: {
         "state": "active",

@@ -17,6 +17,8 @@ from tests.support import MACHINES, PLAIN, RESERVATION_GROUP
 
 TOKEN = "hunter2-bearer"
 AMPLE = 10_000
+# The SDKs load their parts on first use, which is not safe in several threads.
+_LAZY_IMPORTS = threading.Lock()
 ZONES = {
     "aks": ("1", "2"),
     "gke": ("us-central1-a", "us-central1-b"),
@@ -185,7 +187,8 @@ class Azure(Account):
             if entries[page + 1 :]:
                 # Another host, which must not get the token.
                 answer["nextLink"] = f"http://127.0.0.1:1{path}?page={page + 1}"
-        descriptions.check_azure(path, answer)
+        with _LAZY_IMPORTS:
+            descriptions.check_azure(path, answer)
         return answer
 
     def _usages(self):
@@ -277,6 +280,7 @@ class Google(Account):
                 listed = [f"{v}.1-gke.1" for v in self.versions if self._about("versions")]
                 return {
                     "validMasterVersions": listed,
+                    "validNodeVersions": [*listed, "1.34.9-gke.1"],
                     "releaseChannelLatestVersion": {"RAPID": "1.36.1-gke.1"},
                     "releaseChannelDefaultVersion": {},
                 }
@@ -328,7 +332,8 @@ class AccountMocks(FleetMocks):
         self.calls.append(args)
         try:
             answer = self._account.invoke(args.token.rpartition(":")[2], args.args)
-            descriptions.check_invoke(args.token, args.args, answer)
+            with _LAZY_IMPORTS:
+                descriptions.check_invoke(args.token, args.args, answer)
         except FailureError as failure:
             return {}, [("", failure.args[1])]
         return answer, []

@@ -48,11 +48,11 @@ def check(rest_server, monkeypatch):
         account = rest_server.account = ACCOUNTS[cloud](cloud, **answers)
         ordinary = PLAIN[cloud] | {"zones": [ZONES[cloud][0]]}
         config = stack(cloud, **{"pools": {"work": ordinary | (pool or {})}} | (keys or {}))
-        mocks, errors = AccountMocks(account), ""
+        plan, mocks, errors = build_plan(config), AccountMocks(account), ""
 
         def then_let_slow_answers_come():
             try:
-                program(build_plan(config))
+                program(plan)
             finally:
                 account.may_answer.set()
 

@@ -15,13 +15,15 @@ from azure.mgmt.containerservice import models as aks_models
 from azure.mgmt.containerservice.operations import _operations as aks_requests
 from pulumi import _types
 
+_source_of, _fields_of = cache(inspect.getsource), cache(_types.output_type_types)
+
 
 def check_invoke(token, args, answer):
     """Against the provider's SDK: the token, the arguments' names, and the result's fields."""
     package, module, function = token.split(":")
     folder = module.partition("/")[0]
     sdk = import_module(f"pulumi_{package.replace('-', '_')}.{folder}".removesuffix(".index"))
-    source = inspect.getsource(getattr(sdk, re.sub("(?=[A-Z])", "_", function).lower()))
+    source = _source_of(getattr(sdk, re.sub("(?=[A-Z])", "_", function).lower()))
     assert f"'{token}'" in source
     assert set(args) <= set(re.findall(r"__args__\['(\w+)'\]", source))
     _check_sdk(answer, getattr(sdk, f"G{function[1:]}Result"))
@@ -37,7 +39,7 @@ def _check_sdk(value, kind):
             _check_sdk(item, typing.get_args(kind)[1])
     elif isinstance(value, dict):
         for name, item in value.items():
-            _check_sdk(item, _types.output_type_types(kind)[name])
+            _check_sdk(item, _fields_of(kind)[name])
     else:
         assert isinstance(value, kind), (value, kind)
 
@@ -118,5 +120,5 @@ def _check_model(value, model):
         for wire, item in value.items():
             annotation = str(model.__annotations__.get(names[wire]))
             if inner := re.search(r"_models\.(\w+)", annotation):
-                kind = getattr(inspect.getmodule(model)._models, inner[1])
+                kind = getattr(import_module(model.__module__.rpartition(".")[0]), inner[1])
                 _check_model(list(item.values()) if "dict[" in annotation else item, kind)

@@ -195,7 +195,8 @@ def test_version(check, cloud, version, account, verdict):
 
 
 def test_a_pools_own_version_is_only_warned_of(check, cloud):
-    (warning,) = check(cloud, {"version": "1.34"}, {"cluster": {"version": "1.35"}}).warnings
+    version = "1.34.1-gke.1" if cloud == "gke" else "1.34"
+    (warning,) = check(cloud, {"version": version}, {"cluster": {"version": "1.35"}}).warnings
     assert warning.startswith("pools.work.version: ")
 
 

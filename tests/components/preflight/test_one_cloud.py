@@ -35,6 +35,12 @@ def test_aws_does_not_promise_to_find_an_ordinary_reservation(check):
     assert check("eks", RESERVED["eks"], reservation=None).verdict == "warned"
 
 
+def test_a_resource_group_of_aws_is_not_taken_for_a_missing_reservation(check):
+    group = "arn:aws:resource-groups:us-east-1:123456789012:group/gpus"
+    pool = {"capacity": {"type": "reservation", "id": group}}
+    assert check("eks", pool, reservation=None).verdict == "silent"
+
+
 @pytest.mark.parametrize("cloud", ["aks", "gke"])
 def test_a_zone_that_an_existing_pool_enters_is_checked(check, cloud):
     pool = {"zones": list(ZONES[cloud]), "nodes": 2}
@@ -135,6 +141,10 @@ def test_googles_shared_reservation_is_looked_up_in_its_own_project(check):
     calls = check("gke", {"capacity": {"type": "reservation", "id": path}}).mocks.calls
     (args,) = [call.args for call in calls if call.token.endswith("getReservation")]
     assert args == {"name": "held", "project": "owner", "zone": "us-central1-a"}
+
+
+def test_google_has_older_versions_for_pools(check):
+    assert check("gke", {"version": "1.34.9-gke.1"}).verdict == "silent"
 
 
 def test_another_channel_of_googles_may_have_the_version(check):
