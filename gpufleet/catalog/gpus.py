@@ -22,6 +22,7 @@ _MIG_DEVICES = {
 # For a model that the catalog lacks: how the names of a generation go, where that decides the
 # driver, and its least compute capability.
 _GENERATIONS = (
+    (r"k(620|1200|2200)", 5.0),
     (r"k\d{2,4}(?!\d)|gtx[67][6-9]0|(gtx)?titan(black|z)?$", 3.0),
     (r"m\d{1,4}(?!\d)|gtx(750|9\d0)|(gtx)?titanx(?!p)", 5.0),
     (r"g?p\d{1,4}(?!\d)|gtx?10\d0|titanxp", 6.0),

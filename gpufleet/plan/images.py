@@ -97,7 +97,7 @@ def _of_chart(name: str, values: Json, plan: Plan, nodes: Nodes) -> Iterator[str
 
 
 def _of_object(body: Json, nodes: Nodes) -> Iterator[str]:
-    spec = body.get("spec", {})
+    spec = body["spec"] if isinstance(body.get("spec"), dict) else {}
     if body.get("kind") == "NVIDIADriver":
         yield from _of_driver(spec, nodes)
     elif body.get("kind") == "NicClusterPolicy":

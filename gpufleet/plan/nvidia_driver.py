@@ -11,38 +11,6 @@ from gpufleet.plan.model import Driver, PoolPlan, image_fields, mirrored
 from gpufleet.spec.fleet import FleetSpec
 from gpufleet.spec.pool import DriverSource, PoolSpec
 
-# The fields of an NVIDIADriver's spec that the plan leaves to the user.
-NVIDIA_DRIVER_FIELDS = (
-    "annotations",
-    "args",
-    "certConfig",
-    "env",
-    "gdrcopy",
-    "gds",
-    "hostNetwork",
-    "image",
-    "imagePullPolicy",
-    "imagePullSecrets",
-    "kernelModuleConfig",
-    "labels",
-    "licensingConfig",
-    "livenessProbe",
-    "manager",
-    "podSecurityContext",
-    "priorityClassName",
-    "rdma",
-    "readinessProbe",
-    "repoConfig",
-    "repository",
-    "resources",
-    "secretEnv",
-    "startupProbe",
-    "upgradePolicy",
-    "usePrecompiled",
-    "virtualTopologyConfig",
-)
-
-
 # The fields that name an image beside the driver's, and the chart's default for each.
 SIDECARS = {"gds": "gds", "gdrcopy": "gdrcopy", "manager": "driver.manager"}
 _IMAGE_FIELDS = {"repository", "image", "version"}

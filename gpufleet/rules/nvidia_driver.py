@@ -1,17 +1,18 @@
 """The operator's driver: whether it drives the GPU, and the fields that the user overrides."""
 
+from gpufleet.catalog.driver_fields import KEYS_OF_FIELD, NVIDIA_DRIVER_FIELDS
 from gpufleet.catalog.versions import PRE_TURING_DRIVER_VERSION, numbers
 from gpufleet.plan.model import Plan, PoolPlan
 from gpufleet.plan.nvidia_driver import (
-    NVIDIA_DRIVER_FIELDS,
     gds_needs_open_modules,
     has_sidecar,
     is_precompiled,
 )
 from gpufleet.plan.rule import Problems, pool_rule
-from gpufleet.problems import Problem, suggestion
+from gpufleet.problems import Problem, suggestion, warning
 
 _OVERRIDES = "overrides.nvidiaDriver"
+_IN_WORDS = {dict: "a map", list: "a list", bool: "true or false", str: "text"}
 _SET_BY = {
     "version": "driver.version",
     "kernelModuleType": "driver.kernelModules",
@@ -50,7 +51,7 @@ def driver_supports_gpu(pool: PoolPlan, plan: Plan) -> Problems:
 
 @pool_rule()
 def driver_overrides_reach_a_driver(pool: PoolPlan, plan: Plan) -> Problems:
-    for field in pool.spec.overrides.nvidia_driver:
+    for field, value in pool.spec.overrides.nvidia_driver.items():
         key = f"{_OVERRIDES}.{field}"
         if not has_our_driver(pool, plan):
             cause = "has no effect: gpufleet installs no NVIDIADriver on this pool."
@@ -60,6 +61,12 @@ def driver_overrides_reach_a_driver(pool: PoolPlan, plan: Plan) -> Problems:
         elif field not in NVIDIA_DRIVER_FIELDS:
             hint = suggestion(field, NVIDIA_DRIVER_FIELDS, cutoff=0.8) or "Remove it."
             yield Problem(key, "is not a field of an NVIDIADriver that you can set.", hint)
+        elif not isinstance(value, NVIDIA_DRIVER_FIELDS[field]):
+            yield Problem(key, f"must be {_IN_WORDS[NVIDIA_DRIVER_FIELDS[field]]}.")
+        elif known := KEYS_OF_FIELD.get(field):
+            for name in sorted(value.keys() - known):
+                cause = "is not in the CRD, so the cluster drops it."
+                yield warning(f"{key}.{name}", cause, f"Use {' or '.join(known)}.")
 
 
 @pool_rule()

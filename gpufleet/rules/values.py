@@ -54,7 +54,7 @@ CHOICES = {
     "sandboxWorkloads.defaultWorkload": ("container",),
     "sandboxWorkloads.mode": ("kubevirt", "kata"),
 }
-_SWITCHES = ("enabled", "nriPluginEnabled", "usePrecompiled")
+_SWITCHES = ("enabled", "nriPluginEnabled")
 # Maps whose keys are the user's own words, so that a label may be called env.
 _FREE_MAPS = ("labels", "annotations", "selector", "data")
 
@@ -181,6 +181,8 @@ def values_are_plain_data(plan: Plan) -> Problems:
                 yield Problem(key, "holds '{{', which Helm would run as a template.", "Remove it.")
             elif value is None:
                 yield Problem(key, "is null, which Pulumi drops before Helm sees it.", "Remove it.")
+            elif path[0] == "extraObjects" and path[1:]:
+                yield Problem(f"{source}.extraObjects", "must be a list of maps.")
             elif any(part.lower().endswith(_FREE_MAPS) for part in path[:-1]):
                 continue
             elif set(path[:-1]) & {"tolerations", "env"}:

@@ -16,7 +16,16 @@ def driver_of(fields=None, keys=None, **pool):
     "gpu",
     [
         *("P40", "Tesla-P40-24GB", "P6", "Quadro P4000", "GP100", "GeForce GTX 1080 Ti"),
-        *("TITAN Xp", "M60", "Quadro M4000", "GTX 980", "V100S", "Tesla-V100-SXM2-32GB", "TITAN V"),
+        *(
+            "TITAN Xp",
+            "M60",
+            "Quadro K2200",
+            "Quadro M4000",
+            "GTX 980",
+            "V100S",
+            "Tesla-V100-SXM2-32GB",
+            "TITAN V",
+        ),
     ],
 )
 def test_a_gpu_before_turing_gets_the_last_branch_that_drives_it(gpu):

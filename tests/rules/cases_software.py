@@ -68,6 +68,8 @@ CASES = {
     "driver_overrides_reach_a_driver": [
         pool("aks", "installs no NVIDIADriver", fields(env=[]), {}),
         pool("none", "follows from the pool's selector", fields(nodeSelector={}), {}),
+        pool("none", "gds: must be a map", fields(gds=True), fields(**GDS)),
+        pool("none", "configMapName: .*drops it. Use name", fields(repoConfig={"configMapName": "a"}), fields(repoConfig={"name": "a"}), WARNS),
         pool("none", "Did you mean repoConfig", fields(repoConfg={"name": "a"}), fields(repoConfig={"name": "a"})),
     ],
     "gds_has_open_modules": [

@@ -82,6 +82,7 @@ CASES = {
         removed("template", extraObjects=[{"data": {"a": "{{ .Values }}"}}]),
         removed("is null", operator={"resources": None}),
         corrected("list of maps", {"daemonsets": {"tolerations": {"key": "a"}}}, {"daemonsets": {"tolerations": [{"key": "a"}]}}),
+        corrected("extraObjects: must be a list", {"extraObjects": {"kind": "Secret"}}, {"extraObjects": [{"kind": "Secret"}]}),
         corrected("true or false", {"psa": {"enabled": "no"}}, {"psa": {"enabled": False}}),
         corrected(r"gfd.env\[0\].value: must be text", {"gfd": {"env": [{"name": "A", "value": False}]}}, {"gfd": {"env": [{"name": "A", "value": "false"}]}}),
         corrected("list of names", {"gfd": {"imagePullSecrets": [{"name": "mirror"}]}}, {"gfd": {"imagePullSecrets": ["mirror"]}}),

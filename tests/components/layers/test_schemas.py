@@ -7,9 +7,9 @@ from pathlib import Path
 import jsonschema
 import pytest
 
+from gpufleet.catalog.driver_fields import KEYS_OF_FIELD, NVIDIA_DRIVER_FIELDS
 from gpufleet.catalog.operator_chart import chart_keys, chart_reads
 from gpufleet.merging import dig, leaves, merge
-from gpufleet.plan.nvidia_driver import NVIDIA_DRIVER_FIELDS
 from tests.fleets import FEATURE_STACKS, feature_stack
 
 VALUES_FILES = {
@@ -136,4 +136,10 @@ def test_the_service_monitor_settings_fit_the_cluster_policy(upstream):
 
 def test_the_driver_fields_that_users_may_set_exist(upstream):
     fields = upstream.schemas["nvidia.com/v1alpha1", "NVIDIADriver"]["properties"]["spec"]
-    assert set(NVIDIA_DRIVER_FIELDS) <= fields["properties"].keys()
+    types = {"object": dict, "array": list, "boolean": bool, "string": str}
+    real = fields["properties"]
+    assert {
+        name: types[real[name]["type"]] for name in NVIDIA_DRIVER_FIELDS
+    } == NVIDIA_DRIVER_FIELDS
+    for name, keys in KEYS_OF_FIELD.items():
+        assert set(keys) == real[name]["properties"].keys()
