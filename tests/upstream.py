@@ -7,6 +7,7 @@ from functools import cached_property
 import pytest
 import yaml
 
+from gpufleet.merging import as_list
 from gpufleet.sandbox.charts import upstream_dir
 from gpufleet.sandbox.tools import cache_dir, offline
 
@@ -15,6 +16,8 @@ DISCOVERY = f"{OPERATOR}/charts/node-feature-discovery"
 NETWORK = "Mellanox/network-operator/v26.4.1/deployment/network-operator"
 PROMETHEUS = "prometheus-operator/prometheus-operator/v0.93.0/example/prometheus-operator-crd"
 GKE = "GoogleCloudPlatform/gke-networking-api/34c617f/config/crds"
+KUEUE = "kubernetes-sigs/kueue/v0.19.2"
+# A file of ours may join several.
 ON_GITHUB = {
     "crds/clusterpolicies": f"{OPERATOR}/crds/nvidia.com_clusterpolicies",
     "crds/nvidiadrivers": f"{OPERATOR}/crds/nvidia.com_nvidiadrivers",
@@ -25,6 +28,13 @@ ON_GITHUB = {
     "crds/prometheusrules": f"{PROMETHEUS}/monitoring.coreos.com_prometheusrules",
     "crds/gke-networks": f"{GKE}/networking.gke.io_networks",
     "crds/gke-networkparamsets": f"{GKE}/networking.gke.io_gkenetworkparamsets",
+    "crds/gke-computeclasses": "GoogleCloudPlatform/compute-class-api/8067eae"
+    "/cloud.google.com_computeclasses",
+    "crds/kueue": [
+        f"{KUEUE}/config/components/crd/bases/kueue.x-k8s.io_{kind}"
+        for kind in ("resourceflavors", "clusterqueues", "localqueues")
+    ],
+    "values/kueue-0.19.2": f"{KUEUE}/charts/kueue/values",
     "values/gpu-operator-v26.7.0": f"{OPERATOR}/values",
     "values/gpu-operator-v24.9.0": "NVIDIA/gpu-operator/v24.9.0/deployments/gpu-operator/values",
     "values/node-feature-discovery": f"{DISCOVERY}/values",
@@ -50,14 +60,16 @@ class Upstream:
             return found
         if not self._may_download:
             pytest.skip(f"{name}.yaml is not under GPUFLEET_UPSTREAM, and downloads are off")
-        url = f"https://raw.githubusercontent.com/{ON_GITHUB[name]}.yaml"
-        try:
-            with urllib.request.urlopen(url, timeout=30) as response:
-                content = response.read()
-        except OSError as error:
-            pytest.skip(f"{name}.yaml is not under GPUFLEET_UPSTREAM, and {url} gave: {error}")
+        parts = []
+        for source in as_list(ON_GITHUB[name]):
+            url = f"https://raw.githubusercontent.com/{source}.yaml"
+            try:
+                with urllib.request.urlopen(url, timeout=30) as response:
+                    parts.append(response.read())
+            except OSError as error:
+                pytest.skip(f"{name}.yaml is not under GPUFLEET_UPSTREAM, and {url} gave: {error}")
         places[0].parent.mkdir(parents=True, exist_ok=True)
-        places[0].write_bytes(content)
+        places[0].write_bytes(b"\n---\n".join(parts))
         return places[0]
 
     def _documents(self, name):
