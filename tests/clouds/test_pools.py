@@ -173,7 +173,7 @@ def test_such_a_pool_gets_its_fabrics_plugin():
     rendered = Rendered(
         stack("eks", {"theirs": THEIRS | {"machine": FAST["eks"]["machine"], "fabric": "auto"}})
     )
-    assert "p5.48xlarge" in str(rendered.inputs("Release", "efa-k8s-device-plugin")["values"])
+    assert "karpenter.sh/nodepool" in str(rendered.inputs("Release", "efa-k8s-device-plugin"))
     assert rendered.of("LaunchTemplate") == []
 
 

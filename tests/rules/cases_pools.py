@@ -255,7 +255,7 @@ CASES = {
     ],
 }
 VALID = [
-    group("eks", FIRST | {"capacity": "spot"}, AUTOSCALED | {"machine": "g5.12xlarge"}),
+    group("eks", FIRST | {"capacity": "spot"}, AUTOSCALED | {"machine": "g5.xlarge"}),
     machines("g6.xlarge", "g5.xlarge", "g6.2xlarge"),
     held("aks", {"version": "1.36"}, "1.35.2"),
     stack("eks", {"ours": PLAIN["eks"], "theirs": THEIRS}),

@@ -14,8 +14,9 @@ import pulumi
 from gpufleet import make_plan
 from gpufleet.stacks import deploy
 
-settings = {key: pulumi.Config("gpufleet").get(key) for key in ("cloud", "cluster", "pools", "operator", "charts")}
-deploy(make_plan(settings | {"azure-native:location": "westeurope"}), opts=pulumi.ResourceOptions(protect=%s))
+keys = ("cloud", "cluster", "pools", "operator", "charts")
+plan = make_plan({key: pulumi.Config("gpufleet").get(key) for key in keys})
+deploy(plan, opts=pulumi.ResourceOptions(protect=%s))
 """
 
 
