@@ -1,6 +1,6 @@
 """From configuration to a checked plan: the spec, then the plan, then the rules."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -27,6 +27,15 @@ _KEPT_SECRET = (
     "tags.",
     "charts.",
 )
+# The rules that look only at which keys are set and how many items they have.
+_BLIND_RULES = (
+    "cluster_keys_have_an_effect",
+    "cluster_overrides_leave_derived_fields",
+    "fabric_is_in_one_zone",
+    "pool_overrides_leave_derived_fields",
+    "reservation_has_id",
+    "subnets_fit_network",
+)
 
 
 def load_plan(stack: str | Path) -> Plan:
@@ -39,7 +48,8 @@ def make_plan(config: Mapping[str, Any], stack: str = "gpufleet") -> Plan:
     return build_plan(config_of(config, stack))
 
 
-def build_plan(config: StackConfig) -> Plan:
+def build_plan(config: StackConfig, counts: Callable[[Problem], bool] = lambda _: True) -> Plan:
+    """Raises RefusedError. `counts` may leave out findings of the rules that another will judge."""
     parsed = parse(config)
     plan = derive(parsed.spec, config, find_cloud(parsed.spec.cloud), ADDONS)
     rules = _rules_of([plan.platform])
@@ -48,7 +58,7 @@ def build_plan(config: StackConfig) -> Plan:
         for subject in (*plan.pools, plan)
         for problem in judge(rules, subject, plan, parsed.malformed)
         # A rule may only be objecting to the text that stands for an encrypted value.
-        if problem.key not in parsed.opaque
+        if counts(problem) and (problem.key not in parsed.opaque or problem.code in _BLIND_RULES)
     ]
     errors = [*parsed.problems, *(problem for problem in found if not problem.is_warning)]
     if errors:

@@ -43,6 +43,11 @@ def output_of(resource: pulumi.Resource, name: str) -> pulumi.Output[Any]:
     return output
 
 
+def is_protected(resource: pulumi.Resource) -> bool:
+    """Whether its options protect it, or those of an ancestor."""
+    return bool(resource._protect)
+
+
 def wait_for(awaitable: Awaitable[Result]) -> Result:
     """Blocks on a coroutine while the program's event loop goes on, as a plain invoke does."""
     result: Result = sync_await._sync_await(awaitable)

@@ -1,9 +1,8 @@
-"""EKS: the cluster, then the pools and the autoscaler's identity side by side."""
+"""EKS: the cluster, then the pools side by side."""
 
 import pulumi
 
-from gpufleet.addons.autoscaler import CHART as AUTOSCALER
-from gpufleet.components.eks import EksAutoscalerIdentity, EksCluster, EksGpuPool
+from gpufleet.components.eks import EksCluster, EksGpuPool
 from gpufleet.plan.model import Plan
 
 from .fleet import Infrastructure
@@ -17,8 +16,4 @@ def build(
         pool.name: EksGpuPool(f"{name}-{pool.name}", pool, cluster, opts)
         for pool in plan.created_pools
     }
-    if AUTOSCALER.name not in plan.charts:
-        return Infrastructure(cluster, pools)
-    return Infrastructure(
-        cluster, pools, [EksAutoscalerIdentity(f"{name}-autoscaler", cluster, opts)]
-    )
+    return Infrastructure(cluster, pools)

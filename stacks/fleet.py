@@ -1,7 +1,7 @@
 """The order that all clouds share: cluster, pools, provider, software."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TypedDict
@@ -9,28 +9,25 @@ from typing import TypedDict
 import pulumi
 import pulumi_kubernetes as k8s
 
-from gpufleet.addons.protection import LastUpdate
-from gpufleet.catalog.names import POOL_LABEL
 from gpufleet.components.common import (
     Cluster,
     Refusal,
-    check,
-    kubernetes_provider,
+    explicit_provider,
+    place_of,
     preflight,
     report,
+    with_providers,
 )
-from gpufleet.components.layers import GpuSoftware
-from gpufleet.merging import Json, dig
+from gpufleet.components.layers import GpuSoftware, connect
+from gpufleet.merging import Json
 from gpufleet.plan.model import Plan, PoolOutputs
-from gpufleet.problems import Problem
+from gpufleet.problems import Problem, warning
 
 
 @dataclass(frozen=True)
 class Infrastructure:
     cluster: Cluster | None = None
     pools: Mapping[str, pulumi.Resource] = field(default_factory=dict)
-    # Anything else of the cloud's that the software needs.
-    others: Sequence[pulumi.Resource] = ()
 
 
 class FleetOutputs(TypedDict):
@@ -39,6 +36,7 @@ class FleetOutputs(TypedDict):
     pools: dict[str, PoolOutputs]
     groups: dict[str, PoolOutputs]
     createdPools: list[str]
+    fleet: pulumi.Output[Json]
 
 
 @dataclass(frozen=True)
@@ -54,14 +52,14 @@ class Fleet:
 
     @property
     def outputs(self) -> FleetOutputs:
-        pools = {pool.name: pool.outputs for pool in self.plan.pools}
         name = self.cluster.name if self.cluster else self.plan.cluster_name
         return {
             "clusterName": name,
             "kubeconfig": self.kubeconfig,
-            "pools": pools,
-            "groups": {group: self.plan.target(group).outputs for group in self.plan.groups},
+            "pools": self.software.pools,
+            "groups": self.software.groups,
             "createdPools": [pool.name for pool in self.plan.created_pools],
+            "fleet": self.software.record,
         }
 
 
@@ -78,46 +76,35 @@ def deploy(
     `cluster_name` and `kubeconfig` are for a cluster that the caller's program creates, in a
     plan with `cluster.create: false`. They may be Outputs.
     """
-    opts = opts or pulumi.ResourceOptions()
+    opts = with_providers(opts)
     if plan.creates_cluster and (cluster_name or kubeconfig):
         raise Refusal(Problem("cluster.create", "must be false for a cluster of your own."))
     report(plan.warnings)
-    if opts.protect:
-        pools = (replace(pool, protect=pool.spec.protect is not False) for pool in plan.pools)
-        plan = replace(plan, pools=tuple(pools))
-    if plan.platform.creates_nodes and len(plan.created_pools) < len(plan.pools):
-        _check_last_update(name, plan)
+    _check_provider(plan, opts)
 
     built = _infrastructure(name, plan, cluster_name, opts)
-    cluster = built.cluster
-    source = kubeconfig or (cluster.kubeconfig if cluster else plan.spec.cluster.kubeconfig)
-    secret = pulumi.Output.secret(source) if source else None
-    # Not cluster.name, which is only a label here: with a new provider for the same cluster,
-    # Pulumi would install everything again and then delete it.
-    identifier = cluster.id if cluster else cluster_name or "existing"
-    needed = [*built.pools.values(), *built.others]
-    # The provider tests its connection once, so it waits until the deployer's access has spread.
-    waiting = pulumi.ResourceOptions(depends_on=[*(cluster.ready if cluster else ()), *needed])
-    provider = kubernetes_provider(name, plan, secret, identifier, opts.merge(waiting))
+    cluster, pools = built.cluster, list(built.pools.values())
+    others = cluster.prepare_software(name, plan, opts) if cluster else []
+    connection = connect(name, plan, cluster, [*pools, *others], kubeconfig, cluster_name, opts)
+    software = GpuSoftware(name, plan, connection.needed, cluster, connection.opts)
+    software.kubeconfig = connection.kubeconfig
+    assert connection.provider
+    return Fleet(plan, cluster, built.pools, connection.kubeconfig, connection.provider, software)
 
-    after = pulumi.ResourceOptions(
-        providers=[provider], depends_on=cluster.ready if cluster else []
+
+def _check_provider(plan: Plan, opts: pulumi.ResourceOptions) -> None:
+    """Warns where an explicit provider puts the resources elsewhere than the plan says."""
+    cloud = plan.platform
+    if not explicit_provider(cloud.sdk.removeprefix("pulumi-"), opts):
+        return
+    # A cloud that has a key for the location sends that with each resource.
+    has_key = "location" in (*cloud.limits.cluster_keys, *cloud.limits.new_cluster_keys)
+    decided = (cloud.project_key, *(() if has_key else cloud.location_keys))
+    report(
+        warning(key, f"is {planned}, but the explicit provider's is {found}.", "Make them equal.")
+        for key, found in place_of(cloud, opts).items()
+        if key in decided and (planned := plan.config.values.get(key)) != found
     )
-    software = GpuSoftware(name, plan, needed, cluster, opts.merge(after))
-    return Fleet(plan, cluster, built.pools, secret, provider, software)
-
-
-def _check_last_update(name: str, plan: Plan) -> None:
-    """Reads the stack's own outputs, which are all that a program can see of its state."""
-
-    def judge(outputs: Json | None) -> None:
-        pools = dig(outputs, "pools", default={})
-        # Version 1 has no createdPools.
-        labelled = [pool for pool in pools if dig(pools, pool, "nodeSelector", POOL_LABEL) == pool]
-        check(plan, LastUpdate(dig(outputs, "createdPools", default=labelled)))
-
-    stack = f"{pulumi.get_organization()}/{pulumi.get_project()}/{pulumi.get_stack()}"
-    pulumi.StackReference(f"{name}-last-update", stack_name=stack).outputs.apply(judge)
 
 
 def _infrastructure(

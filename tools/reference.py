@@ -10,9 +10,8 @@ from gpufleet.catalog.gpus import GPUS
 from gpufleet.catalog.machines import Machine
 from gpufleet.clouds import every_cloud
 from gpufleet.merging import Json
-from gpufleet.spec.fields import Model
+from gpufleet.spec.fields import Model, models_in
 from gpufleet.spec.fleet import FleetSpec
-from gpufleet.spec.parse import models_in
 from gpufleet.spec.schema import schema
 
 DOCS = Path(__file__).parents[1] / "docs"

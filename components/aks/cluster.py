@@ -3,6 +3,7 @@
 import base64
 import json
 from collections.abc import Sequence
+from typing import Any, overload
 
 import pulumi
 import pulumi_azure_native as azure
@@ -14,21 +15,26 @@ from gpufleet.clouds.aks.inputs import cluster_subnet
 from gpufleet.components.common import (
     Cluster,
     Refusal,
+    Steps,
     check,
     check_overrides,
     exec_kubeconfig,
     filled_in,
+    for_each,
     is_not_found,
+    is_placeholder,
     known_after,
+    once_known,
     send,
-    with_deployer,
 )
-from gpufleet.merging import digest
+from gpufleet.merging import digest, overridden
 from gpufleet.plan.cloud import ControlPlane
+from gpufleet.plan.inputs import CloudResource
 from gpufleet.plan.model import Plan, PoolPlan, Taint
 from gpufleet.problems import Problem
 
 from .aliases import without_dated_aliases
+from .args import AksClusterArgs
 
 # The application that stands for every AKS API server in Entra ID.
 AKS_SERVER_ID = "6dae42f8-4368-4678-94ff-3960e28e3630"
@@ -44,28 +50,47 @@ ROLES = {
 class AksCluster(Cluster):
     """An AKS cluster with its CPU pool, identity and grants, or one that is looked up."""
 
-    resource_group: pulumi.Input[str]
+    cloud, kind = "aks", "AksCluster"
 
+    cluster: containerservice.ManagedCluster | None = None
+    """The cluster's resource, unless it was looked up."""
+    resource_group: pulumi.Input[str]
+    """The name of the group that it is in."""
+
+    @overload
+    def __init__(
+        self, name: str, args: AksClusterArgs, opts: pulumi.ResourceOptions | None = None
+    ) -> None: ...
+
+    @overload
     def __init__(
         self,
         name: str,
         plan: Plan,
         cluster_name: pulumi.Input[str] | None = None,
         opts: pulumi.ResourceOptions | None = None,
-    ) -> None:
-        super().__init__("AksCluster", name, without_dated_aliases(opts))
-        self.plan, self.late = plan, {}
-        self._reservation_grants: dict[str, pulumi.Resource] = {}
+    ) -> None: ...
+
+    def __init__(self, name: str, *given: Any, **named: Any) -> None:
+        self._start(AksClusterArgs, name, given, named)
+
+    @staticmethod
+    def check_overrides(plan: Plan) -> None:
         check_overrides(plan, containerservice.ManagedClusterArgs, containerservice.AgentPoolArgs)
-        if any(pool.created for pool in plan.with_fabric("infiniband")):
-            check(plan, self._infiniband_feature())
-        if plan.creates_cluster:
+
+    def _own_options(self, opts: pulumi.ResourceOptions) -> pulumi.ResourceOptions:
+        return without_dated_aliases(opts)
+
+    def _declare(self) -> None:
+        self._reservation_grants: dict[str, pulumi.Resource] = {}
+        self._registry_grant: pulumi.Resource | None = None
+        self._prepare_pools(self.plan)
+        if self.plan.creates_cluster:
             self._create()
         else:
-            self._look_up(cluster_name or plan.cluster_name)
+            self._look_up(self.given_name)
         self.late |= {"clusterName": self.name, "resourceGroup": self.resource_group}
-        if plan.spec.registry.id:
-            self.ready.append(self._grant_nodes(plan.spec.registry.id))
+        self.ready += self._grant_registry(self.plan)
         credentials = containerservice.list_managed_cluster_user_credentials_output(
             resource_group_name=self.resource_group,
             resource_name=self.name,
@@ -75,11 +100,36 @@ class AksCluster(Cluster):
         self.kubeconfig = credentials.apply(
             lambda found: _noninteractive_kubeconfig(found.kubeconfigs[0].value)
         )
-        self.finish()
 
-    def ready_for(self, pool: PoolPlan) -> list[pulumi.Resource]:
-        grant = self._reservation_grants.get(_resource_group_of(pool.spec.capacity.id or ""))
-        return [*self.ready, grant] if grant and pool.reserved else self.ready
+    def _prepare_pools(self, plan: Plan) -> Steps:
+        if any(pool.created for pool in plan.with_fabric("infiniband")):
+            check(plan, self._infiniband_feature())
+        return ()
+
+    def prepare_software(
+        self, name: str, plan: Plan, opts: pulumi.ResourceOptions
+    ) -> list[pulumi.Resource]:
+        return self._grant_registry(plan)
+
+    def ready_for(self, pool: PoolPlan) -> Steps:
+        """Returns what the pool waits for, which may include a grant on its reservation."""
+        given = pool.spec.capacity.id
+        if not (given and pool.reserved and self.plan.creates_cluster):
+            return self.ready
+
+        def grant(reservation: str) -> list[pulumi.Resource]:
+            group = _resource_group_of(reservation)
+            if group not in self._reservation_grants:
+                # From the Output, where there is one, as that may be a secret.
+                scope = (
+                    filled_in(given).apply(_resource_group_of) if is_placeholder(given) else group
+                )
+                self._reservation_grants[group] = self._grant_service(
+                    "contributor", self._principal, "pools", group, scope
+                )
+            return [self._reservation_grants[group]]
+
+        return [*self.ready, *for_each([given], grant)]
 
     def _infiniband_feature(self) -> account.InfiniBandFeature:
         try:
@@ -102,11 +152,11 @@ class AksCluster(Cluster):
                 if profile.os_type != "Windows"
             }
             has_identity = bool(cluster.identity and cluster.identity.type == "UserAssigned")
-            check(self.plan, account.ExistingCluster(has_identity, taints))
-            check(self.plan, ControlPlane(cluster.current_kubernetes_version or ""))
+            version = ControlPlane(cluster.current_kubernetes_version or "")
+            self._judge(account.ExistingCluster(has_identity, taints), version)
             return cluster
 
-        self.resource_group = self.plan.spec.cluster.resource_group or ""
+        self.resource_group = filled_in(self.plan.spec.cluster.resource_group or "")
         cluster = containerservice.get_managed_cluster_output(
             self.resource_group, name, opts=pulumi.InvokeOptions(parent=self)
         ).apply(checked)
@@ -120,7 +170,7 @@ class AksCluster(Cluster):
     def _create(self) -> None:
         plan, spec = self.plan, self.plan.spec.cluster
         tags = filled_in(plan.tags or None)
-        self.resource_group = spec.resource_group or known_after(
+        self.resource_group = filled_in(spec.resource_group) or known_after(
             azure.resources.ResourceGroup(
                 f"{self.prefix}-group",
                 resource_group_name=f"{plan.cluster_name}-gpufleet",
@@ -138,12 +188,13 @@ class AksCluster(Cluster):
             tags=tags,
             opts=self.child(),
         )
-        network_grants = self._grant_identity(identity, cluster_subnet(plan))
-        cluster = send(
+        self._principal = identity.principal_id
+        network_grants = for_each(filter(None, [cluster_subnet(plan)]), self._grant_network)
+        cluster = self.cluster = send(
             containerservice.ManagedCluster,
             containerservice.ManagedClusterArgs,
             self.prefix,
-            plan.platform.cluster_resources(plan)["cluster"],
+            _cluster_resource(plan),
             {"resourceGroup": self.resource_group, "identity": identity.id},
             self.child(network_grants, delete_before_replace=True),
         )
@@ -151,28 +202,23 @@ class AksCluster(Cluster):
         self.version = cluster.current_kubernetes_version
 
         deployer = azure.authorization.get_client_config(pulumi.InvokeOptions(parent=self))
-        admins = with_deployer(deployer.object_id.lower(), [admin.lower() for admin in spec.admins])
-        self.ready = [cluster]
-        self.ready += [
-            self._grant(role, admin, admin, cluster.id)
-            for admin in admins
-            for role in ("cluster-user", "cluster-admin")
-        ]
 
-    def _grant_identity(
-        self, identity: "azure.managedidentity.UserAssignedIdentity", subnet: str | None
-    ) -> list[pulumi.Resource]:
-        """Lets the cluster use the user's reservations and networks. Returns the latter grants."""
+        def grant(admin: str) -> list[pulumi.Resource]:
+            roles = ("cluster-user", "cluster-admin")
+            return [self._grant(role, admin, admin, cluster.id) for role in roles]
 
-        def grant(role: str, key: str, scope: str) -> pulumi.Resource:
-            return self._grant_service(role, identity.principal_id, key, scope)
+        self.ready = [cluster, *self._grant_admins(deployer.object_id, grant, str.lower)]
 
-        for pool in self.plan.pools:
-            group = _resource_group_of(pool.spec.capacity.id or "")
-            if pool.reserved and group not in self._reservation_grants:
-                self._reservation_grants[group] = grant("contributor", "pools", group)
+    def _grant_network(self, subnet: str) -> list[pulumi.Resource]:
         # The whole virtual network, as pools may use any of its subnets.
-        return [grant("network-contributor", "", subnet.rsplit("/", 2)[0])] if subnet else []
+        network = subnet.rsplit("/", 2)[0]
+        return [self._grant_service("network-contributor", self._principal, "", network)]
+
+    def _grant_registry(self, plan: Plan) -> list[pulumi.Resource]:
+        if not plan.spec.registry.id or self._registry_grant:
+            return []
+        self._registry_grant = self._grant_nodes(plan.spec.registry.id)
+        return [self._registry_grant]
 
     def _grant_nodes(self, registry: str) -> pulumi.Resource:
         # Looked up, as the resource's outputs are unknown in the preview of any update.
@@ -190,10 +236,15 @@ class AksCluster(Cluster):
         return self._grant_service("acr-pull", cluster.apply(kubelet_identity), "", registry)
 
     def _grant_service(
-        self, role: str, principal: pulumi.Input[str], key: str, scope: str
+        self,
+        role: str,
+        principal: pulumi.Input[str],
+        key: str,
+        scope: str,
+        as_input: pulumi.Input[str] | None = None,
     ) -> pulumi.Resource:
         """Grants a role to an identity. The scope is as secret as the top-level key it is from."""
-        marked = filled_in(self.plan.secret(key, scope))
+        marked = filled_in(self.plan.secret(key, as_input or scope))
         # The name follows the scope, so only its secrecy can differ, and that must replace nothing.
         fixed = ["scope", "roleDefinitionId"] if key in self.plan.secret_keys else []
         name = digest(scope.lower())
@@ -229,6 +280,26 @@ class AksCluster(Cluster):
             ),
             opts=self.child(transformations=[with_our_type], ignore_changes=list(ignored)),
         )
+
+
+def _cluster_resource(plan: Plan) -> CloudResource:
+    """Returns the cluster's inputs. Two are checksums of identifiers, which may be Outputs."""
+
+    def checksum(key: str, identifier: object) -> object:
+        return once_known(
+            plan,
+            identifier,
+            lambda known: known.platform.cluster_resources(known)["cluster"].inputs[key],
+        )
+
+    spec, resource = plan.spec.cluster, plan.platform.cluster_resources(plan)["cluster"]
+    sources = {"dnsPrefix": spec.network, "nodeResourceGroup": spec.resource_group}
+    checksums = {
+        key: checksum(key, identifier)
+        for key, identifier in sources.items()
+        if overridden(spec.overrides, key) is None
+    }
+    return resource._replace(inputs=resource.inputs | checksums)
 
 
 def _resource_group_of(resource_id: str) -> str:

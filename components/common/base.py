@@ -1,32 +1,14 @@
 """The base of all components."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pulumi
 
-from gpufleet.api import check_facts
-from gpufleet.plan.model import Plan, PoolPlan
-from gpufleet.problems import Problem, RefusedError, shown
+from .sending import filled_in
 
-
-class Refusal(RefusedError, pulumi.RunError):  # noqa: N818
-    """A refusal inside a program. The engine prints a RunError without a traceback."""
-
-
-def report(problems: Iterable[Problem]) -> None:
-    """Logs the warnings, and raises the errors."""
-    found = list(problems)
-    for warning in shown(problem for problem in found if problem.is_warning):
-        pulumi.log.warn(str(warning))
-    if errors := [problem for problem in found if not problem.is_warning]:
-        raise Refusal(*errors)
-
-
-def check(plan: Plan, facts: object) -> None:
-    """Puts what a lookup has returned before the rules."""
-    report(check_facts(plan, facts))
+Steps = Sequence[pulumi.Input[pulumi.Resource]]
 
 
 def is_not_found(error: Exception) -> bool:
@@ -43,50 +25,42 @@ def known_after(resource: pulumi.CustomResource, name: str) -> pulumi.Output[str
     return resource.id.apply(lambda _: name)
 
 
-def with_deployer(deployer: str, admins: Sequence[str]) -> list[str]:
-    """Returns the admins, and whoever runs Pulumi, who needs the cluster too."""
-    if deployer not in admins:
-        pulumi.log.info(
-            f"List {deployer} in cluster.admins, or the next deployer takes its access."
-        )
-    return sorted({deployer, *admins})
+def after(opts: pulumi.ResourceOptions | None, steps: Steps) -> pulumi.ResourceOptions:
+    return pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(depends_on=list(steps)))
 
 
 class Component(pulumi.ComponentResource):
-    def __init__(self, kind: str, name: str, opts: pulumi.ResourceOptions | None) -> None:
-        super().__init__(f"gpufleet:index:{kind}", name, None, opts)
+    def __init__(
+        self,
+        kind: str,
+        name: str,
+        opts: pulumi.ResourceOptions | None,
+        inputs: Mapping[str, Any] | None = None,
+    ) -> None:
+        super().__init__(f"gpufleet:index:{kind}", name, filled_in(inputs), opts)
         self.prefix = name
         # Pulumi does not pass a component's dependencies on to its children.
         self._depends_on = opts.depends_on if opts else None
 
-    def child(
-        self, after: Sequence[pulumi.Input[pulumi.Resource]] = (), **options: Any
-    ) -> pulumi.ResourceOptions:
+    def child(self, after: Steps = (), **options: Any) -> pulumi.ResourceOptions:
         own = pulumi.ResourceOptions(parent=self, depends_on=list(after), **options)
         return pulumi.ResourceOptions(depends_on=self._depends_on).merge(own)
 
+    def _start(
+        self, args_type: type, name: str, given: Sequence[Any], named: Mapping[str, Any]
+    ) -> None:
+        """Follows whichever of its two signatures a component was called with."""
+        first = given[0] if given else named.get("args")
+        if isinstance(first, args_type):
+            self._from_args(name, *given, **named)
+        elif isinstance(first, Mapping) or type(first).__name__.endswith("Args"):
+            kinds = type(self).__name__, args_type.__name__, type(first).__name__
+            raise TypeError("{} takes {}, not {}.".format(*kinds))
+        else:
+            self._from_plan(name, *given, **named)
 
-class Pool(Component):
-    """A GPU pool that the stack creates."""
+    def _from_args(self, *given: Any, **named: Any) -> None:
+        raise NotImplementedError
 
-    # Its name in the cloud. Unknown in a preview that creates or replaces it.
-    name: pulumi.Output[str]
-    plan: PoolPlan
-
-
-class Cluster(Component):
-    """A cluster that the stack creates, or one that it has looked up."""
-
-    plan: Plan
-    name: pulumi.Output[str]
-    id: pulumi.Output[str]
-    version: pulumi.Output[str]
-    kubeconfig: pulumi.Output[str]
-    # What must exist before any GPU pool.
-    ready: list[pulumi.Resource]
-    # What the inputs of its pools may refer to.
-    late: dict[str, Any]
-
-    def finish(self) -> None:
-        self.kubeconfig = pulumi.Output.secret(self.kubeconfig)
-        self.register_outputs({"name": self.name})
+    def _from_plan(self, *given: Any, **named: Any) -> None:
+        raise NotImplementedError

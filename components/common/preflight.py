@@ -15,7 +15,7 @@ from gpufleet.spec.fields import OPAQUE
 
 from .account import Account
 from .asking import Asker
-from .base import report
+from .planning import report
 
 
 def preflight(
@@ -40,7 +40,8 @@ def preflight(
     # What the fleet waits for may be its reservation, or a request for quota.
     may_refuse = plan.spec.preflight == "on" and not opts.depends_on
     problems = (problem for each in facts for problem in check_facts(plan, each))
-    report(_with_a_way_out(p) if may_refuse else replace(p, is_warning=True) for p in problems)
+    judged = (_with_a_way_out(p) if may_refuse else replace(p, is_warning=True) for p in problems)
+    report(judged, plan.config)
 
 
 def _invoke_options(package: str, plan: Plan, opts: pulumi.ResourceOptions) -> pulumi.InvokeOptions:

@@ -11,7 +11,8 @@ from gpufleet.plan.model import Plan
 from gpufleet.problems import Problem, suggestion
 from gpufleet.pulumi_private import input_fields, unwrap_type
 
-from .base import report
+from .inputs import is_placeholder, output_for, with_outputs
+from .planning import report
 
 # By the name of a Late. A function stands for a value that is made only if it is needed.
 LateValues = Mapping[str, Any]
@@ -19,7 +20,9 @@ AnyResource = TypeVar("AnyResource", bound=pulumi.CustomResource)
 
 
 def filled_in(value: Any, late: LateValues | None = None) -> Any:
-    """Returns the value with Outputs in place of its Late and Secret parts, and without None."""
+    """Returns the value with Outputs for its placeholders, Late and Secret parts, without None."""
+    if is_placeholder(value):
+        return output_for(value)
     if isinstance(value, Late):
         found = (late or {})[value.name]
         found = found() if callable(found) else found
@@ -30,8 +33,11 @@ def filled_in(value: Any, late: LateValues | None = None) -> Any:
         return pulumi.Output.secret(filled_in(value.value, late))
     if isinstance(value, Mapping):
         fields = {key: filled_in(item, late) for key, item in value.items()}
-        return {key: item for key, item in fields.items() if item is not None}
-    return [filled_in(item, late) for item in value] if isinstance(value, list) else value
+        return with_outputs({key: item for key, item in fields.items() if item is not None})
+    if isinstance(value, list):
+        # There a placeholder may stand for several items.
+        return with_outputs([i if is_placeholder(i) else filled_in(i, late) for i in value])
+    return value
 
 
 def send(
@@ -66,7 +72,7 @@ def check_overrides(
         given, key = pool.spec.overrides, f"{pool.key}.overrides"
         in_python(given.node_pool, node_pool, f"{key}.nodePool", problems)
         in_python(given.launch_template, launch_template, f"{key}.launchTemplate", problems)
-    report(problems)
+    report(problems, plan.config)
 
 
 def in_python(value: Any, annotation: Any, key: str, problems: list[Problem]) -> Any:
@@ -84,7 +90,8 @@ def in_python(value: Any, annotation: Any, key: str, problems: list[Problem]) ->
             problems.append(Problem(key, "must be a single value, not a map."))
         return value
     if not isinstance(value, Mapping):
-        problems.append(Problem(key, "must be a map."))
+        fix = "Its values may be Outputs." if is_placeholder(value) else ""
+        problems.append(Problem(key, "must be a map.", fix))
         return value
 
     by_spelling = {wire.lower(): field for wire, field in fields.items()}

@@ -1,28 +1,36 @@
 """An EKS cluster with its CPU pool, or the user's own."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any, cast, overload
 
 import pulumi
 import pulumi_aws as aws
 from pulumi_aws import ec2, eks, iam
 
+from gpufleet.addons.autoscaler import CHART as AUTOSCALER
 from gpufleet.catalog.names import GPU_PRESENT_LABEL, POOL_LABEL, SYSTEM_POOL
 from gpufleet.clouds.eks.account import CNI_ADDON, MONITORING_ADDON, POD_IDENTITY_ADDON, Network
 from gpufleet.components.common import (
     Cluster,
+    Steps,
+    as_steps,
     check,
     check_overrides,
     exec_kubeconfig,
+    filled_in,
+    for_each,
     known_after,
+    once_known,
+    provider_setting,
     send,
-    with_deployer,
 )
-from gpufleet.merging import dig, digest
+from gpufleet.merging import digest, overridden
 from gpufleet.plan.cloud import ControlPlane
 from gpufleet.plan.model import Plan, PoolPlan
 
-from .identity import arn_prefix, service_role, tags_of
+from .args import EksClusterArgs
+from .identity import EksAutoscalerIdentity, arn_prefix, service_role, tags_of
 from .lookups import describe_cluster, find_network, find_offerings
 from .network import EksNetwork
 
@@ -61,34 +69,59 @@ SubnetIds = pulumi.Input[Sequence[pulumi.Input[str]]]
 class EksCluster(Cluster):
     """An EKS cluster with its CPU pool, network and roles, or one that is looked up."""
 
+    cloud, kind = "eks", "EksCluster"
+
+    cluster: eks.Cluster | None = None
+    """The cluster's resource, unless it was looked up."""
     vpc_id: pulumi.Input[str]
+    """The VPC that it is in."""
     # By pool name.
     subnets: dict[str, SubnetIds]
     own_network: EksNetwork | None = None
 
+    @overload
+    def __init__(
+        self, name: str, args: EksClusterArgs, opts: pulumi.ResourceOptions | None = None
+    ) -> None: ...
+
+    @overload
     def __init__(
         self,
         name: str,
         plan: Plan,
         cluster_name: pulumi.Input[str] | None = None,
         opts: pulumi.ResourceOptions | None = None,
-    ) -> None:
-        super().__init__("EksCluster", name, opts)
-        self.plan, self.ready, self.late = plan, [], {}
-        self._lookup = pulumi.InvokeOptions(parent=self)
+    ) -> None: ...
+
+    def __init__(self, name: str, *given: Any, **named: Any) -> None:
+        self._start(EksClusterArgs, name, given, named)
+
+    @staticmethod
+    def check_overrides(plan: Plan) -> None:
         check_overrides(plan, eks.ClusterArgs, eks.NodeGroupArgs, ec2.LaunchTemplateArgs)
-        if plan.creates_cluster:
+
+    def _declare(self) -> None:
+        self.subnets, self._lookup = {}, pulumi.InvokeOptions(parent=self)
+        if self.plan.creates_cluster:
             self._create()
         else:
-            self._look_up(cluster_name or plan.cluster_name)
-            self.late["nodeIdentity"] = plan.spec.cluster.node_identity or self._node_role()
-        self.finish()
+            self._look_up(self.given_name)
+            self.late["nodeIdentity"] = self._node_identity()
 
-    def ready_for(self, pool: PoolPlan) -> list[pulumi.Resource]:
+    def prepare_software(
+        self, name: str, plan: Plan, opts: pulumi.ResourceOptions
+    ) -> list[pulumi.Resource]:
+        if AUTOSCALER.name not in plan.charts:
+            return []
+        return [EksAutoscalerIdentity(f"{name}-autoscaler", self, opts)]
+
+    def ready_for(self, pool: PoolPlan) -> list[pulumi.Input[pulumi.Resource]]:
         egress = self.own_network.egress if self.own_network else {}
         return [*self.ready, *(step for zone in pool.spec.zones for step in egress.get(zone, ()))]
 
-    def _node_role(self) -> pulumi.Output[str]:
+    def _node_identity(self) -> pulumi.Input[str]:
+        if given := self.plan.spec.cluster.node_identity:
+            return cast("pulumi.Input[str]", filled_in(given))
         role, attached = service_role(
             self,
             f"{self.prefix}-nodes",
@@ -100,11 +133,20 @@ class EksCluster(Cluster):
         self.ready += attached
         return role.arn
 
+    def _login(self) -> dict[str, str | None]:
+        """Returns the flags for a token of the identity that the AWS provider acts as."""
+        if provider := self.cloud_provider:
+            profile, roles = (
+                provider_setting(provider, key) for key in ("profile", "assume_roles")
+            )
+        else:
+            config = pulumi.Config("aws")
+            profile = config.get("profile")
+            roles = config.get_object("assumeRoles") or [config.get_object("assumeRole")]
+        return {"--profile": profile, "--role-arn": overridden((roles or [{}])[-1], "roleArn")}
+
     def _connect(self, endpoint: pulumi.Output[str], certificate: pulumi.Output[str]) -> None:
-        # The token must be for the identity that the AWS provider acts as.
-        provider = pulumi.Config("aws")
-        roles = provider.get_object("assumeRoles") or [provider.get_object("assumeRole")]
-        identity = {"--profile": provider.get("profile"), "--role-arn": dig(roles[-1], "roleArn")}
+        identity = self._login()
 
         def kubeconfig(name: str, server: str, authority: str) -> str:
             command = ["aws", "--region", self.plan.region, "eks", "get-token"]
@@ -118,58 +160,82 @@ class EksCluster(Cluster):
 
     def _look_up(self, name: pulumi.Input[str]) -> None:
         def checked(cluster: eks.GetClusterResult) -> eks.GetClusterResult:
-            check(self.plan, describe_cluster(cluster, self._lookup))
-            check(self.plan, ControlPlane(cluster.version))
+            self._judge(describe_cluster(cluster, self._lookup), ControlPlane(cluster.version))
             return cluster
 
         cluster = eks.get_cluster_output(name=name, opts=self._lookup).apply(checked)
-        subnets = cluster.vpc_config.subnet_ids.apply(
-            lambda ids: self._pool_subnets(self._their_network(None, ids))
-        )
+        self._subnet_ids = cluster.vpc_config.subnet_ids
         self.name, self.id, self.version = cluster.name, cluster.id, cluster.version
         self.vpc_id = cluster.vpc_config.vpc_id
         self.late["clusterSecurityGroup"] = cluster.vpc_config.cluster_security_group_id
-        self.subnets = {pool.name: subnets[pool.name] for pool in self.plan.created_pools}
+        self.ready += self._prepare_pools(self.plan)
         self._connect(cluster.endpoint, cluster.certificate_authorities[0].data)
 
-    def _their_network(self, vpc_id: str | None, subnet_ids: Sequence[str]) -> Network:
-        plan, network = self.plan, find_network(self.plan, vpc_id, subnet_ids, self._lookup)
-        check(plan, network)
-        zones = {
-            pool.name: [subnet.zone for subnet in network.for_pool(pool)]
-            for pool in plan.created_pools
-        }
-        check(plan, find_offerings(plan, zones, self._lookup))
-        return network
+    def _prepare_pools(self, plan: Plan) -> Steps:
+        """Settles the subnets of each pool."""
+        pools = plan.created_pools
+        if not pools:
+            return ()
+        if own := self.own_network:
+            own.add_zones(plan)
+            zones = {pool.name: pool.spec.zones or own.base_zones for pool in pools}
+            check(plan, find_offerings(plan, zones, self._lookup))
+            self.subnets |= {name: [own.subnets[zone] for zone in zones[name]] for name in zones}
+            return ()
 
-    def _pool_subnets(self, network: Network) -> dict[str, SubnetIds]:
-        return {
-            pool.name: [s.id for s in network.for_pool(pool)] for pool in self.plan.created_pools
-        }
+        def subnets_in(known: Plan, network: Network) -> dict[str, list[str]]:
+            chosen = {pool.name: network.for_pool(pool) for pool in known.created_pools}
+            zones = {name: [subnet.zone for subnet in chosen[name]] for name in chosen}
+            check(known, find_offerings(known, zones, self._lookup))
+            return {name: [subnet.id for subnet in chosen[name]] for name in chosen}
+
+        found = self._in_their_network(plan, subnets_in)
+        self.subnets |= {pool.name: found[pool.name] for pool in pools}
+        return as_steps(found)
+
+    def _in_their_network(self, plan: Plan, use: Callable[[Plan, Network], Any]) -> Any:
+        """Calls `use` with the user's network, once its subnets and the pools' are known."""
+
+        def checked(known: Plan, vpc_id: str | None, subnet_ids: Sequence[str]) -> Any:
+            network = find_network(known, vpc_id, subnet_ids, self._lookup)
+            check(known, network)
+            return use(known, network)
+
+        def look_up(known: Plan) -> Any:
+            if given := known.spec.cluster.network:
+                return checked(known, given.id, given.subnets)
+            return self._subnet_ids.apply(lambda ids: checked(known, None, ids))
+
+        named = [plan.spec.cluster.network, *(pool.spec.subnets for pool in plan.created_pools)]
+        return once_known(plan, named, look_up)
 
     def _network(self) -> SubnetIds:
-        """Settles every pool's subnets, and returns the cluster's."""
-        if given := self.plan.spec.cluster.network:
-            found = self._their_network(given.id, given.subnets)
-            self.vpc_id, self.subnets = found.vpc_id, self._pool_subnets(found)
-            return [subnet.id for subnet in found.for_cluster]
-        own = self.own_network = EksNetwork(f"{self.prefix}-network", self.plan, self.child())
-        self.vpc_id = own.vpc_id
-        zones = {pool.name: pool.spec.zones or own.base_zones for pool in self.plan.created_pools}
-        check(self.plan, find_offerings(self.plan, zones, self._lookup))
-        self.subnets = {name: [own.subnets[zone] for zone in zones[name]] for name in zones}
-        self.ready += [step for zone in own.base_zones for step in own.egress[zone]]
-        return [own.subnets[zone] for zone in own.base_zones]
+        """Creates or finds the network, and returns the cluster's subnets."""
+        if self.plan.spec.cluster.network:
+            found = self._in_their_network(
+                self.plan,
+                lambda _, network: {
+                    "vpc": network.vpc_id,
+                    "subnets": [subnet.id for subnet in network.for_cluster],
+                },
+            )
+            self.vpc_id, subnets = found["vpc"], found["subnets"]
+        else:
+            own = self.own_network = EksNetwork(f"{self.prefix}-network", self.plan, self.child())
+            self.vpc_id, subnets = own.vpc_id, [own.subnets[zone] for zone in own.base_zones]
+            self.ready += [step for zone in own.base_zones for step in own.egress[zone]]
+        self._prepare_pools(self.plan)
+        return cast("SubnetIds", subnets)
 
     def _create(self) -> None:
         plan, spec = self.plan, self.plan.spec.cluster
         resources = plan.platform.cluster_resources(plan)
         self.late["clusterSubnets"] = self._network()
-        self.late["nodeIdentity"] = spec.node_identity or self._node_role()
+        self.late["nodeIdentity"] = self._node_identity()
         role, attached = service_role(
             self, f"{self.prefix}-cluster", plan, "eks", ("AmazonEKSClusterPolicy",)
         )
-        cluster = send(
+        cluster = self.cluster = send(
             eks.Cluster,
             eks.ClusterArgs,
             self.prefix,
@@ -195,20 +261,21 @@ class EksCluster(Cluster):
         # CoreDNS never turns healthy without a node to run on.
         self.ready = [system_pool, self._addon("coredns", [system_pool]), *self._admins()]
         # EKS's own allow list is for the public endpoint alone.
-        self.ready += [
-            aws.vpc.SecurityGroupIngressRule(
-                f"{self.prefix}-api-{digest(cidr)}",
-                security_group_id=self.late["clusterSecurityGroup"],
-                cidr_ipv4=cidr,
-                ip_protocol="tcp",
-                from_port=443,
-                to_port=443,
-                opts=self.child(),
-            )
-            for cidr in (spec.api_allow_list if spec.private else ())
-        ]
+        self.ready += for_each(spec.api_allow_list if spec.private else (), self._let_in)
 
-    def _addon(self, addon: str, after: list[pulumi.Resource]) -> pulumi.Resource:
+    def _let_in(self, cidr: str) -> list[pulumi.Resource]:
+        rule = aws.vpc.SecurityGroupIngressRule(
+            f"{self.prefix}-api-{digest(cidr)}",
+            security_group_id=self.late["clusterSecurityGroup"],
+            cidr_ipv4=cidr,
+            ip_protocol="tcp",
+            from_port=443,
+            to_port=443,
+            opts=self.child(),
+        )
+        return [rule]
+
+    def _addon(self, addon: str, after: Steps) -> pulumi.Resource:
         # EKS never updates an add-on, and these two must keep up with Kubernetes.
         version, pinned = None, self.plan.spec.cluster.version
         if pinned and addon in ("kube-proxy", "coredns"):
@@ -225,27 +292,27 @@ class EksCluster(Cluster):
             opts=self.child(after),
         )
 
-    def _admins(self) -> list[pulumi.Resource]:
+    def _admins(self) -> Steps:
         caller = aws.get_caller_identity(opts=self._lookup)
         # The role behind a session: an entry for the session's own ARN would never match again.
         deployer = iam.get_session_context(arn=caller.arn, opts=self._lookup).issuer_arn
         policy = (
             f"{arn_prefix(self.plan)}:eks::aws:cluster-access-policy/AmazonEKSClusterAdminPolicy"
         )
-        grants: list[pulumi.Resource] = []
-        for admin in with_deployer(deployer, self.plan.spec.cluster.admins):
+
+        def grant(admin: str) -> list[pulumi.Resource]:
             name = f"{self.prefix}-admin-{digest(admin)}"
             entry = eks.AccessEntry(
                 name, cluster_name=self.name, principal_arn=admin, opts=self.child()
             )
-            grants.append(
-                eks.AccessPolicyAssociation(
-                    name,
-                    cluster_name=self.name,
-                    principal_arn=admin,
-                    policy_arn=policy,
-                    access_scope={"type": "cluster"},
-                    opts=self.child([entry]),
-                )
+            association = eks.AccessPolicyAssociation(
+                name,
+                cluster_name=self.name,
+                principal_arn=admin,
+                policy_arn=policy,
+                access_scope={"type": "cluster"},
+                opts=self.child([entry]),
             )
-        return grants
+            return [association]
+
+        return self._grant_admins(deployer, grant)

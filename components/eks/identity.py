@@ -1,6 +1,7 @@
 """IAM roles."""
 
 import json
+from collections.abc import Mapping
 
 import pulumi
 from pulumi_aws import eks, iam
@@ -32,8 +33,8 @@ def arn_prefix(plan: Plan) -> str:
     return "arn:" + next((p for r, p in partitions.items() if plan.region.startswith(r)), "aws")
 
 
-def tags_of(plan: Plan) -> Json:
-    tags: Json = filled_in(plan.tags)
+def tags_of(plan: Plan, more: Mapping[str, str] | None = None) -> pulumi.Input[Json]:
+    tags: pulumi.Input[Json] = filled_in({**plan.tags, **(more or {})})
     return tags
 
 
@@ -72,7 +73,7 @@ class EksAutoscalerIdentity(Component):
     def __init__(
         self, name: str, cluster: Cluster, opts: pulumi.ResourceOptions | None = None
     ) -> None:
-        super().__init__("EksAutoscalerIdentity", name, opts)
+        super().__init__("EksAutoscalerIdentity", name, opts, {"cluster": cluster.name})
 
         def permissions(cluster_name: str) -> str:
             # EKS puts this tag on the Auto Scaling group of each of its node groups.
@@ -95,4 +96,4 @@ class EksAutoscalerIdentity(Component):
             tags=tags_of(cluster.plan),
             opts=self.child(),
         )
-        self.register_outputs({})
+        self.register_outputs({"roleArn": role.arn})

@@ -27,13 +27,14 @@ class EksNetwork(Component):
     egress: dict[str, list[pulumi.Resource]]
 
     def __init__(self, name: str, plan: Plan, opts: pulumi.ResourceOptions | None = None) -> None:
-        super().__init__("EksNetwork", name, opts)
-        self._tags = tags_of(plan) | {"Name": plan.cluster_name}
+        super().__init__("EksNetwork", name, opts, {"region": plan.region})
+        self._plan, self._tags = plan, tags_of(plan, {"Name": plan.cluster_name})
         zones = aws.get_availability_zones(
             filters=[{"name": "opt-in-status", "values": ["opt-in-not-required"]}],
             opts=pulumi.InvokeOptions(parent=self),
         )
-        check(plan, AccountZones(zones.names))
+        self._zones = AccountZones(zones.names)
+        check(plan, self._zones)
         pairs = zip(zones.names, zones.zone_ids, strict=True)
         self.base_zones = sorted(zone for zone, id_ in pairs if id_ not in ZONES_WITHOUT_EKS)[:2]
 
@@ -46,15 +47,21 @@ class EksNetwork(Component):
             opts=self.child(protect=plan.protects_cluster),
         ).id
         nat = self._nat_gateway()
-        table, route = self._route_table("private", nat_gateway_id=nat.id)
+        self._table, self._route = self._route_table("private", nat_gateway_id=nat.id)
         self.subnets, self.egress = {}, {}
-        for zone in sorted(
-            {*self.base_zones, *(z for pool in plan.created_pools for z in pool.spec.zones)}
-        ):
+        self.add_zones(plan)
+        self.register_outputs({"vpcId": self.vpc_id})
+
+    def add_zones(self, plan: Plan) -> None:
+        """Declares the private subnets that the plan's pools need, unless they are there."""
+        check(plan, self._zones)
+        zones = {*self.base_zones, *(z for pool in plan.created_pools for z in pool.spec.zones)}
+        for zone in sorted(zones - self.subnets.keys()):
             cidr = f"10.0.{32 * _index(zone)}.0/19"
-            self.subnets[zone], routed = self._subnet("private", zone, cidr, "internal-elb", table)
-            self.egress[zone] = [route, routed]
-        self.register_outputs({})
+            self.subnets[zone], routed = self._subnet(
+                "private", zone, cidr, "internal-elb", self._table
+            )
+            self.egress[zone] = [self._route, routed]
 
     def _nat_gateway(self) -> ec2.NatGateway:
         name = self.prefix
@@ -89,12 +96,13 @@ class EksNetwork(Component):
         self, kind: str, zone: str, cidr: str, balancer_role: str, table: ec2.RouteTable
     ) -> tuple[pulumi.Output[str], pulumi.Resource]:
         name = f"{self.prefix}-{kind}-{zone}"
+        tags = {"Name": self._plan.cluster_name, f"kubernetes.io/role/{balancer_role}": "1"}
         subnet = ec2.Subnet(
             name,
             vpc_id=self.vpc_id,
             availability_zone=zone,
             cidr_block=cidr,
-            tags=self._tags | {f"kubernetes.io/role/{balancer_role}": "1"},
+            tags=tags_of(self._plan, tags),
             opts=self.child(),
         )
         return subnet.id, ec2.RouteTableAssociation(

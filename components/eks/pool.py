@@ -1,14 +1,16 @@
 """A GPU pool on EKS: a managed node group and its launch template."""
 
 from functools import cache
+from typing import Any, overload
 
 import pulumi
 import pulumi_aws as aws
 from pulumi_aws import ec2, eks
 
-from gpufleet.components.common import Pool, known_after, send
+from gpufleet.components.common import Pool, Steps, send
 from gpufleet.plan.model import PoolPlan
 
+from .args import EksGpuPoolArgs
 from .cluster import EksCluster
 from .identity import tags_of
 
@@ -16,19 +18,35 @@ from .identity import tags_of
 class EksGpuPool(Pool):
     """A managed node group of GPU machines, with its launch template."""
 
-    node_group: eks.NodeGroup
-    launch_template: ec2.LaunchTemplate
+    kind, cluster_type = "EksGpuPool", EksCluster
 
+    node_group: eks.NodeGroup
+    """The pool's resource."""
+    launch_template: ec2.LaunchTemplate
+    """What its nodes are started from."""
+    cluster: EksCluster
+
+    @overload
+    def __init__(
+        self, name: str, args: EksGpuPoolArgs, opts: pulumi.ResourceOptions | None = None
+    ) -> None: ...
+
+    @overload
     def __init__(
         self,
         name: str,
         pool: PoolPlan,
         cluster: EksCluster,
         opts: pulumi.ResourceOptions | None = None,
-    ) -> None:
-        super().__init__("EksGpuPool", name, opts)
-        self._cluster, self._ready = cluster, cluster.ready_for(pool)
-        resources = cluster.plan.platform.pool_resources(pool, cluster.plan)
+    ) -> None: ...
+
+    def __init__(self, name: str, *given: Any, **named: Any) -> None:
+        self._start(EksGpuPoolArgs, name, given, named)
+
+    def _declare(self, after: Steps) -> pulumi.CustomResource:
+        name, pool, cluster = self.prefix, self.plan, self.cluster
+        self._ready = [*cluster.ready_for(pool), *after]
+        resources = self.made_from.platform.pool_resources(pool, self.made_from)
         if_needed = {
             "placementGroup": self._placement_group,
             "efaSecurityGroup": cache(self._efa_group),
@@ -55,11 +73,10 @@ class EksGpuPool(Pool):
             cluster.late | own,
             self.child(self._ready, delete_before_replace=True),
         )
-        self.plan, self.name = pool, known_after(self.node_group, pool.name)
-        self.register_outputs({})
+        return self.node_group
 
     def _placement_group(self) -> pulumi.Output[str]:
-        tags = tags_of(self._cluster.plan)
+        tags = tags_of(self.made_from)
         return ec2.PlacementGroup(
             self.prefix, strategy="cluster", tags=tags, opts=self.child()
         ).name
@@ -68,9 +85,9 @@ class EksGpuPool(Pool):
         name = f"{self.prefix}-efa"
         group = ec2.SecurityGroup(
             name,
-            vpc_id=self._cluster.vpc_id,
+            vpc_id=self.cluster.vpc_id,
             description="EFA traffic between the nodes of one pool",
-            tags=tags_of(self._cluster.plan),
+            tags=tags_of(self.made_from),
             opts=self.child(),
         )
         # EFA is not IP, so egress to 0.0.0.0/0 does not cover it.

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, overload
 
 import pulumi
 import pulumi_gcp as gcp
@@ -14,11 +14,12 @@ from gpufleet.clouds.gke.inputs import node_account_name
 from gpufleet.clouds.gke.private_nodes import NodePrivacy
 from gpufleet.components.common import (
     Cluster,
-    check,
     check_overrides,
     exec_kubeconfig,
+    filled_in,
     is_not_found,
     known_after,
+    provider_setting,
     report,
     send,
 )
@@ -27,7 +28,8 @@ from gpufleet.plan.cloud import ControlPlane
 from gpufleet.plan.model import Plan
 from gpufleet.problems import warning
 
-from .networks import GkeNetwork
+from .args import GkeClusterArgs
+from .networks import GkeNetwork, TcpxoNetworks
 
 NODE_ROLES = ("roles/container.defaultNodeServiceAccount", "roles/artifactregistry.reader")
 
@@ -35,33 +37,57 @@ NODE_ROLES = ("roles/container.defaultNodeServiceAccount", "roles/artifactregist
 class GkeCluster(Cluster):
     """A GKE cluster with its CPU pool, network and node account, or one that is looked up."""
 
+    cloud, kind = "gke", "GkeCluster"
+
+    cluster: container.Cluster | None = None
+    """The cluster's resource, unless it was looked up."""
+
+    @overload
+    def __init__(
+        self, name: str, args: GkeClusterArgs, opts: pulumi.ResourceOptions | None = None
+    ) -> None: ...
+
+    @overload
     def __init__(
         self,
         name: str,
         plan: Plan,
         cluster_name: pulumi.Input[str] | None = None,
         opts: pulumi.ResourceOptions | None = None,
-    ) -> None:
-        super().__init__("GkeCluster", name, opts)
-        self.plan, self.ready, self.late = plan, [], {}
+    ) -> None: ...
+
+    def __init__(self, name: str, *given: Any, **named: Any) -> None:
+        self._start(GkeClusterArgs, name, given, named)
+
+    @staticmethod
+    def check_overrides(plan: Plan) -> None:
         check_overrides(plan, container.ClusterArgs, container.NodePoolArgs)
-        if plan.creates_cluster:
-            self.late["nodeIdentity"] = plan.spec.cluster.node_identity or self._node_account()
+
+    def _declare(self) -> None:
+        identity = filled_in(self.plan.spec.cluster.node_identity)
+        if self.plan.creates_cluster:
+            self.late["nodeIdentity"] = identity or self._node_account()
             self._create()
         else:
-            self._look_up(cluster_name or plan.cluster_name)
-            self.late["nodeIdentity"] = plan.spec.cluster.node_identity or self._node_account(
-                self.name
-            )
-        self.finish()
+            self._look_up(self.given_name)
+            self.late["nodeIdentity"] = identity or self._node_account(self.name)
+
+    @cached_property
+    def tcpxo_networks(self) -> TcpxoNetworks:
+        """The networks that its TCPXO pools share, declared for the first of them."""
+        return TcpxoNetworks(f"{self.prefix}-tcpxo", self.plan, self.options)
 
     def _node_account(self, cluster_name: pulumi.Input[str] | None = None) -> pulumi.Output[str]:
         name = pulumi.Output.from_input(cluster_name or self.plan.cluster_name)
+        # Each pool that is given a cluster's name has an account of its own.
+        holder = pulumi.Output.concat(name, f"/{self.pool}" if self.pool else "")
         account = gcp.serviceaccount.Account(
             f"{self.prefix}-nodes",
-            account_id=name.apply(lambda known: node_account_name(known, self.plan.location)),
+            account_id=holder.apply(lambda known: node_account_name(known, self.plan.location)),
             display_name=pulumi.Output.concat("Nodes of the GKE cluster ", name),
-            opts=self.child(protect=self.plan.protects_cluster),
+            opts=self.child(
+                protect=self.plan.protects_cluster if self.plan.creates_cluster else None
+            ),
         )
         self.ready += [
             gcp.projects.IAMMember(
@@ -83,7 +109,10 @@ class GkeCluster(Cluster):
         zones: pulumi.Output[Sequence[str]],
     ) -> None:
         parts = pulumi.Output.all(self.name, endpoint, endpoints, certificate)
-        self.kubeconfig = parts.apply(lambda found: _kubeconfig(*found))
+        login, provider = ["gke-gcloud-auth-plugin"], self.cloud_provider
+        if account := provider and provider_setting(provider, "impersonate_service_account"):
+            login.append(f"--impersonate_service_account={account}")
+        self.kubeconfig = parts.apply(lambda found: _kubeconfig(login, *found))
         # A zonal cluster does not list its own zone.
         own_zone = [self.plan.location] if self.plan.location != self.plan.region else []
         self.late["clusterName"] = self.name
@@ -101,8 +130,7 @@ class GkeCluster(Cluster):
                 has_multi_networking=bool(cluster.enable_multi_networking),
                 is_dual_stack="IPV4_IPV6" in stacks,
             )
-            check(self.plan, facts)
-            check(self.plan, ControlPlane(facts.version))
+            self._judge(facts, ControlPlane(facts.version))
             return cluster
 
         cluster = self._found = container.get_cluster_output(
@@ -125,20 +153,18 @@ class GkeCluster(Cluster):
         """Whether the cluster's nodes are private, and those of each pool that it has."""
         plan = self.plan
 
-        def judged(cluster: container.GetClusterResult | None) -> NodePrivacy:
+        def described(cluster: container.GetClusterResult | None) -> NodePrivacy:
             path = "privateClusterConfig.enablePrivateNodes"
             is_private = bool(overridden(plan.spec.cluster.overrides, path, True))
             if cluster and not plan.creates_cluster:
                 is_private = _any_private(cluster.private_cluster_configs)
             pools = (cluster and cluster.node_pools) or ()
-            facts = NodePrivacy(
+            return NodePrivacy(
                 is_private, {pool.name: _any_private(pool.network_configs) for pool in pools}
             )
-            check(plan, facts)
-            return facts
 
         if not plan.creates_cluster:
-            return self._found.apply(judged)
+            return self._found.apply(described)
         try:
             found = container.get_cluster(
                 name=plan.cluster_name,
@@ -148,11 +174,13 @@ class GkeCluster(Cluster):
         except Exception as error:  # the provider has no other way to say that it is absent
             if not is_not_found(error):
                 cause = "could not be read, so its fabric pools keep the provider's public nodes."
-                report([warning("cluster.name", cause, "Allow container.clusters.get.")])
+                report(
+                    [warning("cluster.name", cause, "Allow container.clusters.get.")], plan.config
+                )
                 return pulumi.Output.from_input(None).apply(lambda _: NodePrivacy(False, {}))
             found = None
         # Pulumi would turn a tuple that is passed in directly into a list.
-        return pulumi.Output.from_input(None).apply(lambda _: judged(found))
+        return pulumi.Output.from_input(None).apply(lambda _: described(found))
 
     def _create(self) -> None:
         plan, resources = self.plan, self.plan.platform.cluster_resources(self.plan)
@@ -160,7 +188,7 @@ class GkeCluster(Cluster):
             own = GkeNetwork(f"{self.prefix}-network", plan, self.child())
             self.late |= {"network": own.network, "subnet": own.subnet}
             self.ready.append(own)
-        cluster = send(
+        cluster = self.cluster = send(
             container.Cluster,
             container.ClusterArgs,
             self.prefix,
@@ -188,7 +216,9 @@ def _any_private(configs: Sequence[Any] | None) -> bool:
     return any(config.enable_private_nodes for config in configs or ())
 
 
-def _kubeconfig(name: str, endpoint: str, endpoints: Any, certificate: str) -> str:
+def _kubeconfig(
+    login: list[str], name: str, endpoint: str, endpoints: Any, certificate: str
+) -> str:
     def part(block: Any, key: str) -> Any:
         # A lookup has a list, under a plural name, wherever the resource has one block.
         block = (block[0] if isinstance(block, list) and block else block) or {}
@@ -199,4 +229,4 @@ def _kubeconfig(name: str, endpoint: str, endpoints: Any, certificate: str) -> s
         endpoint = dns_name
     # The DNS endpoint's certificate is a public one, which the cluster's authority would reject.
     authority = None if endpoint == dns_name else certificate
-    return exec_kubeconfig(name, f"https://{endpoint}", authority, ["gke-gcloud-auth-plugin"])
+    return exec_kubeconfig(name, f"https://{endpoint}", authority, login)

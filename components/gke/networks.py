@@ -47,7 +47,7 @@ class GkeNetwork(Component):
     subnet: pulumi.Output[str]
 
     def __init__(self, name: str, plan: Plan, opts: pulumi.ResourceOptions | None = None) -> None:
-        super().__init__("GkeNetwork", name, opts)
+        super().__init__("GkeNetwork", name, opts, {"region": plan.region})
         cloud_name = f"{plan.cluster_name}-gpufleet"
         network, subnet = _network(
             self, name, plan, cloud_name, NODE_RANGE, protect=plan.protects_cluster
@@ -69,7 +69,7 @@ class GkeNetwork(Component):
             opts=self.child(delete_before_replace=True),
         )
         self.network, self.subnet = network.id, subnet.id
-        self.register_outputs({})
+        self.register_outputs({"network": self.network, "subnet": self.subnet})
 
 
 class TcpxoNetworks(Component):
@@ -78,7 +78,7 @@ class TcpxoNetworks(Component):
     interfaces: list["gcp.container.NodePoolNetworkConfigAdditionalNodeNetworkConfigArgsDict"]
 
     def __init__(self, name: str, plan: Plan, opts: pulumi.ResourceOptions | None = None) -> None:
-        super().__init__("TcpxoNetworks", name, opts)
+        super().__init__("TcpxoNetworks", name, opts, {"region": plan.region})
         self.interfaces = []
         ranges = ipaddress.IPv4Network(tcpxo.RANGE).subnets(prefixlen_diff=3)
         for short_name, cidr in zip(tcpxo.NETWORKS, map(str, ranges), strict=True):
@@ -97,4 +97,4 @@ class TcpxoNetworks(Component):
                 opts=self.child(delete_before_replace=True),
             )
             self.interfaces.append({"network": network.name, "subnetwork": subnet.name})
-        self.register_outputs({})
+        self.register_outputs({"interfaces": self.interfaces})

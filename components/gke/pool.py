@@ -1,11 +1,16 @@
 """A GPU pool on GKE."""
 
+from dataclasses import replace
+from typing import Any, overload
+
 import pulumi
 from pulumi_gcp import container
 
-from gpufleet.components.common import Pool, known_after, send
+from gpufleet.clouds.gke.private_nodes import NodePrivacy
+from gpufleet.components.common import Pool, Steps, check, send
 from gpufleet.plan.model import PoolPlan
 
+from .args import GkeGpuPoolArgs
 from .cluster import GkeCluster
 from .networks import TcpxoNetworks
 
@@ -13,8 +18,19 @@ from .networks import TcpxoNetworks
 class GkeGpuPool(Pool):
     """A NodePool of GPU machines."""
 
-    node_pool: container.NodePool
+    kind, cluster_type = "GkeGpuPool", GkeCluster
 
+    node_pool: container.NodePool
+    """The pool's resource."""
+    cluster: GkeCluster
+    _tcpxo: TcpxoNetworks | None = None
+
+    @overload
+    def __init__(
+        self, name: str, args: GkeGpuPoolArgs, opts: pulumi.ResourceOptions | None = None
+    ) -> None: ...
+
+    @overload
     def __init__(
         self,
         name: str,
@@ -22,22 +38,41 @@ class GkeGpuPool(Pool):
         cluster: GkeCluster,
         tcpxo: TcpxoNetworks | None = None,
         opts: pulumi.ResourceOptions | None = None,
+    ) -> None: ...
+
+    def __init__(self, name: str, *given: Any, **named: Any) -> None:
+        self._start(GkeGpuPoolArgs, name, given, named)
+
+    def _from_plan(  # type: ignore[override]
+        self,
+        name: str,
+        pool: PoolPlan,
+        cluster: GkeCluster,
+        tcpxo: TcpxoNetworks | None = None,
+        opts: pulumi.ResourceOptions | None = None,
     ) -> None:
-        super().__init__("GkeGpuPool", name, opts)
-        ready, late = list(cluster.ready), dict(cluster.late)
-        late["privateNodes"] = lambda: cluster.privacy.apply(lambda found: found.flag_for(pool))
+        self._tcpxo = tcpxo
+        super()._from_plan(name, pool, cluster, opts)
+
+    def _declare(self, after: Steps) -> pulumi.CustomResource:
+        pool, plan, cluster = self.plan, self.made_from, self.cluster
+
+        def private_flag(found: NodePrivacy) -> bool | None:
+            check(replace(plan, pools=(pool,)), found)
+            return found.flag_for(pool)
+
+        ready = [*cluster.ready, *after]
+        late = cluster.late | {"privateNodes": lambda: cluster.privacy.apply(private_flag)}
         if pool.fabric_type == "tcpxo":
-            if tcpxo is None:
-                raise ValueError(f"The tcpxo pool {pool.name} needs the cluster's TcpxoNetworks.")
-            late["tcpxoNetworks"] = tcpxo.interfaces
-            ready.append(tcpxo)
+            networks = self._tcpxo or cluster.tcpxo_networks
+            late["tcpxoNetworks"] = networks.interfaces
+            ready.append(networks)
         self.node_pool = send(
             container.NodePool,
             container.NodePoolArgs,
-            name,
-            cluster.plan.platform.pool_resources(pool, cluster.plan)["nodePool"],
+            self.prefix,
+            plan.platform.pool_resources(pool, plan)["nodePool"],
             late,
             self.child(ready, delete_before_replace=True),
         )
-        self.plan, self.name = pool, known_after(self.node_pool, pool.name)
-        self.register_outputs({})
+        return self.node_pool

@@ -1,17 +1,16 @@
 """Declares the plan's Kubernetes objects, each after what it waits for."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pulumi
 import pulumi_kubernetes as k8s
 from pydantic.alias_generators import to_snake
 
-from gpufleet.components.common import Component, LateValues, filled_in
+from gpufleet.components.common import Component, LateValues, Steps, filled_in
 from gpufleet.plan.inputs import KubernetesObject, Stage
 from gpufleet.plan.objects import HELM_API, RBAC
 
-Steps = Sequence[pulumi.Input[pulumi.Resource]]
 # The SDK's module for each API that has one. Anything else is a custom resource.
 _MODULES = {"v1": "core.v1", "apps/v1": "apps.v1", f"{RBAC}/v1": "rbac.v1", HELM_API: "helm.v3"}
 

@@ -1,3 +1,3 @@
 name: own-cluster
-description: Adds a GPU pool and its software to a cluster that the same program creates
+description: Adds a GPU pool and its software to a GKE cluster that the same program creates
 runtime: python

@@ -25,7 +25,7 @@ def config_of(settings: Mapping[str, Any], stack: str) -> StackConfig:
 
 
 def plain_value(value: Any, key: str, depth: int = 0) -> Any:
-    """Returns the value as JSON would hold it. None is absent, but in a chart's values it is null."""
+    """Returns the value as JSON would hold it. None is absent, except in chart values."""
     if depth > _MAX_DEPTH:
         raise RefusedError(Problem(key.partition(".")[0], "contains itself, or nests too deep."))
     if isinstance(value, Enum):

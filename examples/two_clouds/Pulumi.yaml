@@ -1,0 +1,3 @@
+name: two-clouds
+description: One fleet on EKS and one on GKE, each with an explicit provider
+runtime: python
