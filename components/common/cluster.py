@@ -25,6 +25,7 @@ from .planning import (
     check,
     final_check,
     keys_of,
+    overrides_check,
     plan_for,
     recorded,
 )
@@ -115,7 +116,10 @@ class Cluster(Component):
         own_keys = (key.removeprefix("cluster.") for key in SOFTWARE_KEYS)
         inputs = recorded(plan, "cluster", plan.spec.cluster, *own_keys)
         inputs |= {"name": self.given_name, "tags": plan.tags or None}
-        opts = self._own_options(after(with_providers(opts), final_check(plan)))
+        checks = final_check(plan) + overrides_check(
+            plan, "cluster.overrides", plan.spec.cluster.overrides, plan.platform.cluster_resources
+        )
+        opts = self._own_options(after(with_providers(opts), checks))
         Component.__init__(self, self.kind, name, opts, inputs)
         self._declare()
         self.kubeconfig = pulumi.Output.secret(self.kubeconfig)

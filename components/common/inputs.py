@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 import pulumi
 
 from gpufleet.merging import Json, as_list
+from gpufleet.plan.inputs import Late, Secret
 
 _PLACEHOLDER = re.compile(r"\[input:\d+\]")
 
@@ -72,6 +73,19 @@ def substituted(value: Any, known: Mapping[str, Any]) -> Any:
             )
         ]
     return known.get(value, value) if isinstance(value, str) else value
+
+
+def stands_for(unknown: Any, real: Any) -> bool:
+    """Whether the two are the same, except where the first has a placeholder."""
+    if isinstance(unknown, Secret) and isinstance(real, Secret):
+        return stands_for(unknown.value, real.value)
+    if isinstance(unknown, Mapping | list) and any(map(is_placeholder, unknown)):
+        return True
+    if isinstance(unknown, Mapping) and isinstance(real, Mapping):
+        return all(stands_for(unknown.get(key), real.get(key)) for key in {*unknown, *real})
+    if isinstance(unknown, list | tuple) and isinstance(real, list | tuple):
+        return len(unknown) == len(real) and all(map(stands_for, unknown, real))
+    return isinstance(unknown, Late) or is_placeholder(unknown) or bool(unknown == real)
 
 
 def with_outputs(container: Json | list[Any]) -> Any:

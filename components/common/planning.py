@@ -15,7 +15,7 @@ from gpufleet.spec.config import NAMESPACE, StackConfig
 from gpufleet.spec.fields import Model
 from gpufleet.spec.python_values import config_of
 
-from .inputs import outputs_in, substituted
+from .inputs import outputs_in, stands_for, substituted
 from .keys import as_keys, in_snake_case
 
 Result = TypeVar("Result")
@@ -164,7 +164,21 @@ def final_check(plan: Plan, more: Callable[[Plan], None] = lambda _: None) -> li
         report(known.warnings, known.config)
         more(known)
 
-    return as_steps(once_known(plan, plan.config.values, judged))
+    everything = plan.config.values
+    return as_steps(once_known(plan, everything, judged)) if outputs_in(everything) else []
+
+
+def overrides_check(
+    plan: Plan, key: str, overrides: object, resources: Callable[[Plan], object]
+) -> list[Any]:
+    """Refuses an Output among overrides where other inputs would have followed from its value."""
+
+    def compare(known: Plan) -> None:
+        if not stands_for(resources(plan), resources(known)):
+            cause = "holds an Output that gpufleet must read, such as a disk's name or a mode."
+            report([Problem(key, cause, "Give that one as a plain value.", "output")], plan.config)
+
+    return as_steps(once_known(plan, overrides, compare)) if outputs_in(overrides) else []
 
 
 def as_steps(*results: object) -> list[Any]:

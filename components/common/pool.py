@@ -21,6 +21,7 @@ from .planning import (
     cluster_settings_of,
     final_check,
     keys_of,
+    overrides_check,
     plan_for,
     recorded,
     report,
@@ -67,7 +68,14 @@ class Pool(Component):
         is_component = isinstance(cluster, Cluster)
         preflight(plan, cluster.given_name if is_component else cluster, opts)
         recorded_name = cluster.name if is_component else cluster
-        self._register(name, plan.pool(pool_name), plan, recorded_name, opts, final_check(plan))
+        planned = plan.pool(pool_name)
+        checks = final_check(plan) + overrides_check(
+            plan,
+            f"{planned.key}.overrides",
+            planned.spec.overrides,
+            lambda each: each.platform.pool_resources(each.pool(pool_name), each),
+        )
+        self._register(name, planned, plan, recorded_name, opts, checks)
         if is_component:
             self._finish(cluster, cluster.admit(plan))
         else:

@@ -136,5 +136,7 @@ def _inputs(plan: Plan) -> Json:
     keys = plan.spec.model_dump(mode="json", by_alias=True, exclude_defaults=True)
     own = ("agents", "charts", "monitoring", "registry", "queues")
     inputs = {key: plan.secret(key, keys[key]) for key in own if key in keys}
-    existing = {p.name: recorded(plan, "pools", p.spec) for p in plan.pools if not p.created}
-    return inputs | {"pools": [pool.name for pool in plan.pools], "existing": existing or None}
+    existing = {
+        p.name: recorded(plan, "pools", p.spec, "create") for p in plan.pools if not p.created
+    }
+    return inputs | {"poolNames": [pool.name for pool in plan.pools], "existing": existing or None}

@@ -51,12 +51,12 @@ class StandInCloud:
             return id_, inputs
         outputs: Json = {"name": name, "arn": f"arn:aws:sandbox::{ACCOUNT}:{id_}"}
         if kind == AKS_CLUSTER:
-            outputs |= self.aks_cluster(inputs)
+            outputs |= self.aks_cluster({"resourceName": name} | inputs)
             inputs = inputs | {"identity": outputs["identity"]}  # a list goes in, a map comes out
         elif kind == GKE_CLUSTER:
             outputs |= self.gke_cluster(outputs | inputs)
         elif kind == EKS_CLUSTER:
-            outputs |= self.eks_cluster(inputs)
+            outputs |= self.eks_cluster(outputs | inputs)
             inputs = inputs | {"vpcConfig": inputs["vpcConfig"] | outputs["vpcConfig"]}
         elif kind.endswith(":UserAssignedIdentity"):
             outputs["principalId"] = ZERO_ID.replace("0", "1")
