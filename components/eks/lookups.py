@@ -37,7 +37,9 @@ def find_offerings(
             location_type="availability-zone",
             opts=opts,
         ).locations
-        for machine in sorted({plan.pool(name).machine.name for name in zones_by_pool})
+        for machine in sorted(
+            {each.name for name in zones_by_pool for each in plan.pool(name).machines}
+        )
     }
     return account.Offerings(zones_by_pool, zones_by_machine)
 

@@ -18,7 +18,7 @@ _MODULES = {"v1": "core.v1", "apps/v1": "apps.v1", f"{RBAC}/v1": "rbac.v1", HELM
 def declare(
     owner: Component, item: KubernetesObject, late: LateValues, after: Steps
 ) -> pulumi.Resource:
-    name, opts = f"{owner.prefix}-{item.name}", owner.child(after, **item.options)
+    name, opts = f"{owner.prefix}-{item.name}", owner.child(after, **filled_in(item.options, late))
     inputs = {to_snake(key): value for key, value in filled_in(item.manifest, late).items()}
     if inputs["api_version"] not in _MODULES:
         return k8s.apiextensions.CustomResource(name, **inputs, opts=opts)

@@ -102,6 +102,7 @@ class GpuSoftware(Component):
             "runtimeClass": self.operator.runtime_class,
             "clusterName": cluster.name if cluster else plan.cluster_name,
             "clusterVersion": cluster.version if cluster else plan.spec.cluster.version,
+            "createdCluster": cluster if plan.creates_cluster else None,
             # What the protection markers are made from.
             "cluster": cluster.name if cluster else plan.cluster_name,
             **{pool.key: pool.name for pool in plan.pools},

@@ -51,6 +51,7 @@ class Recorder(pulumi_private.MockMonitor):
             "replaceOnChanges": list(request.replaceOnChanges),
             "deleteBeforeReplace": request.deleteBeforeReplace,
         }
+        if_set = {"retainOnDelete": request.retainOnDelete, "deletedWith": request.deletedWith}
         self._rendering.resources.append(
             {
                 "urn": response.urn,
@@ -59,7 +60,7 @@ class Recorder(pulumi_private.MockMonitor):
                 "parent": request.parent,
                 "inputs": _plain(MessageToDict(request.object)),
                 "dependsOn": sorted(request.dependencies),
-                "options": options | ({"retainOnDelete": True} if request.retainOnDelete else {}),
+                "options": options | {name: value for name, value in if_set.items() if value},
             }
         )
         self._rendering.aliases[response.urn] = [
