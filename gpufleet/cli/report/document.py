@@ -102,7 +102,7 @@ def _pool(pool: PoolPlan, plan: Plan, cost: Estimate) -> Json:
         },
         "fabric": pool.fabric_type,
         "sharing": pool.sharing and {"mode": pool.sharing, "replicas": pool.replicas},
-        "mig": facts.mig_name(pool),
+        "mig": pool.spec.mig and str(pool.spec.mig),
         "taints": [asdict(taint) for taint in pool.taints],
         "labels": pool.labels,
         "nodeSelector": pool.node_selector,

@@ -58,12 +58,8 @@ def _hardware(pool: PoolPlan) -> str:
 
 
 def _sharing(pool: PoolPlan) -> str:
-    mig = pool.spec.mig and f"MIG {mig_name(pool)}"
+    mig = pool.spec.mig and f"MIG {pool.spec.mig}"
     return ", ".join(filter(None, (mig, pool.sharing and f"{pool.sharing} x {pool.replicas}")))
-
-
-def mig_name(pool: PoolPlan) -> str | None:
-    return pool.spec.mig and pool.spec.mig.profile
 
 
 def _row(pool: PoolPlan, cost: Estimate) -> tuple[str, ...]:
@@ -72,6 +68,9 @@ def _row(pool: PoolPlan, cost: Estimate) -> tuple[str, ...]:
         monthly = (cost.pool_json(pool.name) or {}).get("perMonth")
         price = str(Span(monthly["min"], monthly["max"])) if monthly else "unknown"
         nodes, gpus = _range(pool.size.min, pool.size.max), f"{_gpu_range([pool])} {_models(pool)}"
+    elif pool.has_known_size:
+        price, nodes = "", f"{_range(pool.size.min, pool.size.max)} existing"
+        gpus = f"{_gpu_range([pool])} {_models(pool)}" if pool.machine.count else ""
     else:
         price, nodes = "", "existing"
         gpus = f"{_gpus_per_node(pool)} {_models(pool)} each" if pool.machine.count else ""
@@ -82,7 +81,7 @@ def _row(pool: PoolPlan, cost: Estimate) -> tuple[str, ...]:
 def table(plan: Plan, cost: Estimate) -> list[tuple[str, ...]]:
     """Returns the heading, a row for each pool and the totals, without the empty columns."""
     rows = [_row(pool, cost) for pool in plan.pools]
-    # How many nodes the other pools have is not in the stack.
+    # The stack need not say how many nodes the other pools have.
     if created := plan.created_pools:
         nodes = _range(sum(p.size.min for p in created), sum(p.size.max for p in created))
         price = f"{cost.total}{' + unknown' if cost.unknown else ''}" if cost.total else "unknown"
