@@ -2,12 +2,14 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime, timedelta
 from typing import ClassVar
 
 from gpufleet.clouds.eks.billing import QUOTAS
 from gpufleet.clouds.eks.machines import MACHINES
 from gpufleet.cost import facts
 from gpufleet.cost.nodes import Nodes, nodes_of
+from gpufleet.merging import Json
 from gpufleet.plan.billing import Quota
 from gpufleet.plan.model import PoolPlan
 
@@ -17,6 +19,12 @@ from ..common.asking import NoAnswerError, NotFoundError, filled
 _KINDS = {quota: kind for kind, quota in QUOTAS.items()}
 # Some accounts are reported to count P5 spot nodes apart, under this code.
 P5_SPOT = "L-C4BD4855"
+_IN_PROGRESS = ("pending", "payment-pending", "assessing", "delayed")
+
+
+def _is_near(reservation: Json) -> bool:
+    """Whether it may start while the cluster is being built."""
+    return datetime.fromisoformat(reservation["startDate"]) < datetime.now(UTC) + timedelta(hours=1)
 
 
 class AwsAccount(Account):
@@ -127,7 +135,10 @@ class AwsAccount(Account):
             size - int(found["availableInstanceCount"]),
         )
         names = [pool.name for pool in pools]
-        return facts.Reservation(self.now, names, [places], "" if state == "active" else state)
+        if state == "active":
+            return facts.Reservation(self.now, names, [places])
+        is_certain = state not in _IN_PROGRESS and not (state == "scheduled" and _is_near(found))
+        return facts.Reservation(self.now, names, [places], state, is_certain=is_certain)
 
     async def _zone_called(self, zone_id: str | None) -> str:
         """Returns this account's name for a zone. The owner of a shared reservation has another."""

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from gpufleet.catalog.versions import numbers
-from gpufleet.cost.facts import ClusterNow, PoolNow
+from gpufleet.cost.facts import ClusterNow, PoolNow, QuotaUse
 from gpufleet.cost.nodes import Nodes, nodes_of
 from gpufleet.plan.billing import Quota
 from gpufleet.plan.model import Plan
+from gpufleet.spec.pool import CapacityType
 
 
 class Need(NamedTuple):
@@ -52,27 +53,28 @@ def need_of(nodes: Nodes, cluster: ClusterNow, least: int = 1, most: int = 1) ->
     return Need(kept.nodes * least, count * least, size.max * most, growth * least)
 
 
-def quota_needs(quota: Quota, cluster: ClusterNow, plan: Plan) -> Iterator[tuple[Nodes, Need]]:
+def quota_needs(use: QuotaUse, plan: Plan) -> Iterator[tuple[Nodes, Need]]:
+    billing, quota, cluster = plan.platform.billing, use.quota, use.cluster
     for nodes in nodes_of(plan):
-        billing, old = plan.platform.billing, cluster.pools.get(nodes.name)
         takes = [billing.quotas(each, nodes.capacity).get(quota, 0) for each in nodes.machines]
         need = Need() if nodes.reserved else need_of(nodes, cluster, min(takes), max(takes))
-        if old and not cluster.kept(nodes):
-            need = need._replace(held=_freed(old, nodes, quota, plan))
+        if (old := cluster.pools.get(nodes.name)) and not cluster.kept(nodes):
+            in_use = use.limit if use.used is None else use.used
+            need = need._replace(held=min(in_use, _freed(old, nodes, quota, plan)))
         yield nodes, need
 
 
 def _freed(old: PoolNow, nodes: Nodes, quota: Quota, plan: Plan) -> int:
-    """Returns what a replaced pool gives back. It is deleted before its successor is created."""
-    cloud = plan.platform
-    takes = []
-    for name in old.machines:
-        machine = cloud.machines.get(name.lower()) or cloud.billing.system_machine(name)
-        quotas = cloud.billing.quotas(machine, "spot" if old.is_spot else "on-demand")
-        # A machine that we do not know is taken to free as much as its successor takes.
-        quotas = quotas or cloud.billing.quotas(nodes.machines[0], nodes.capacity)
-        takes.append(quotas.get(quota, 0))
-    return old.nodes * max(takes, default=0)
+    """Returns the most that a replaced pool gives back. It goes before its successor comes."""
+    cloud, billing = plan.platform, plan.platform.billing
+    kinds: list[CapacityType] = ["spot", "on-demand"]
+    if not billing.mixes_quotas:
+        kinds = ["spot" if old.is_spot else "on-demand"]
+    machines = [cloud.machines.get(n.lower()) or billing.system_machine(n) for n in old.machines]
+    # A machine that we do not know is taken to free as much as its successor takes.
+    successor = billing.quotas(nodes.machines[0], nodes.capacity)
+    takes = (billing.quotas(machine, kind) or successor for machine in machines for kind in kinds)
+    return old.nodes * max((each.get(quota, 0) for each in takes), default=0)
 
 
 def new_versions(cluster: ClusterNow, plan: Plan) -> dict[str, str]:

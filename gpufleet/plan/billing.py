@@ -27,6 +27,8 @@ class Billing:
     reference_region = ""
     # Whether `quotas` can tell what the CPU pool takes.
     counts_system_pool = False
+    # Whether spot nodes may be spending the quota of on-demand ones.
+    mixes_quotas = False
 
     def control_plane_price(self, plan: Plan) -> float | None:
         """Returns its list price in US dollars an hour, where that is known."""

@@ -13,7 +13,7 @@ from gpufleet.problems import Problem, warning
 
 @facts_rule(QuotaUse)
 def quota_is_enough(use: QuotaUse, plan: Plan) -> Problems:
-    needs = list(quota_needs(use.quota, use.cluster, plan))
+    needs = list(quota_needs(use, plan))
     need, quota = total(each for _, each in needs), use.instead or use.quota
     used = need.held if use.used is None else use.used
     free, others = max(0, use.limit - used), max(0, used - need.held)
@@ -82,7 +82,9 @@ def reservation_fits(found: Reservation, plan: Plan) -> Problems:
     is_certain = found.is_certain and found.cluster.state != "unknown"
     for name, need in needs.items():
         for key, cause, fix in _misfit(found, name, plan):
-            fails = is_certain and need.for_new_pools > 0
+            zones = {each.zone for each in found.places or ()}
+            has_a_good_zone = key == "zones" and not zones.isdisjoint(plan.pool(name).spec.zones)
+            fails = is_certain and need.for_new_pools > 0 and not has_a_good_zone
             yield Problem(f"pools.{name}.{key}", cause, fix, is_warning=not fails)
 
 

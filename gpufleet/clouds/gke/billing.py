@@ -39,6 +39,7 @@ STANDARD_FOR[PREEMPTIBLE_CPUS] = CPUS
 
 class GkeBilling(Billing):
     reference_region = "us-central1"
+    mixes_quotas = True
 
     def control_plane_price(self, plan: Plan) -> float:
         return 0.10

@@ -145,10 +145,11 @@ class Aws(Account):
         ]
 
     def _reservation(self, held):
-        state = "active" if held.is_active else "expired"
+        state = self.changed.get("state", "active" if held.is_active else "expired")
         return {
             "state": descriptions.check_aws_word(state, "ec2", "CapacityReservationState"),
             "instanceType": held.machine or self.machine,
+            "startDate": self.changed.get("start", "2020-01-01T00:00:00Z"),
             # As its owner calls it.
             "availabilityZone": "us-east-1f",
             "availabilityZoneId": f"use1-az{held.zone}",
@@ -248,7 +249,10 @@ class Google(Account):
                         "nodeCount": count,
                         "nodeLocations": [ZONES["gke"][0]],
                         "nodeConfigs": [
-                            {"machineType": self.pool_machine or self.machine, "spot": False}
+                            {
+                                "machineType": self.pool_machine or self.machine,
+                                "spot": self.changed.get("spot", False),
+                            }
                         ],
                         "version": version,
                     }

@@ -1,5 +1,7 @@
 """What only one cloud does."""
 
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
 from components.common.preflight import preflight
@@ -35,6 +37,17 @@ def test_aws_does_not_promise_to_find_an_ordinary_reservation(check):
     assert check("eks", RESERVED["eks"], reservation=None).verdict == "warned"
 
 
+@pytest.mark.parametrize(
+    ("state", "days", "verdict"),
+    [("scheduled", 2, "refused"), ("scheduled", 0.01, "warned"), ("pending", 0, "warned")],
+)
+def test_a_reservation_of_aws_may_start_while_the_cluster_is_built(check, state, days, verdict):
+    start = (datetime.now(UTC) + timedelta(days)).strftime("%Y-%m-%dT%H:%M:%SZ")
+    assert (
+        check("eks", RESERVED["eks"], changed={"state": state, "start": start}).verdict == verdict
+    )
+
+
 def test_a_resource_group_of_aws_is_not_taken_for_a_missing_reservation(check):
     group = "arn:aws:resource-groups:us-east-1:123456789012:group/gpus"
     pool = {"capacity": {"type": "reservation", "id": group}}
@@ -51,6 +64,10 @@ def test_azure_follows_every_page(check):
     outcome = check("aks", RESERVED["aks"] | {"nodes": 5})
     assert "It has 4, with 4 free. The others start outside it" in outcome.text
     assert sum("usages?page=" in request for request in outcome.requests) == 4
+
+
+def test_azure_may_start_a_pool_in_the_one_zone_that_its_reservation_has(check):
+    assert check("aks", RESERVED["aks"] | {"zones": ["1", "2"]}).verdict == "warned"
 
 
 def test_azure_bars_a_size_from_a_region(check):
@@ -106,6 +123,12 @@ def test_google_has_a_limit_for_each_newer_family(check, limit, verdict):
 
 def test_google_refuses_no_spot_pool_for_a_preemptible_limit_of_zero(check):
     assert check("gke", ROCE).verdict == "warned"
+
+
+def test_googles_spot_pool_may_free_the_quota_that_its_successor_needs(check):
+    was_spot = {"pools": {"work": 4}, "changed": {"spot": True}}
+    assert check("gke", {"nodes": 4}, limit=4, used=4, **was_spot).verdict == "silent"
+    assert check("gke", {"nodes": 4}, limit=0, **was_spot).verdict == "refused"
 
 
 def test_google_lists_l4_twice(check):
