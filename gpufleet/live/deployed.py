@@ -9,7 +9,7 @@ from gpufleet.live.access import stack_outputs
 from gpufleet.plan.model import Plan
 from gpufleet.problems import FailedError, Problem, RefusedError
 from gpufleet.spec.config import NAMESPACE, StackConfig
-from gpufleet.spec.record import config_in, is_record
+from gpufleet.spec.record import config_in, describes_a_fleet, is_record
 from gpufleet.spec.stack_file import read_stack
 
 _EXPORT = 'Add pulumi.export("fleet", software.record) to the program, and run pulumi up.'
@@ -37,9 +37,7 @@ def find_plan(stack: str, output: str | None = None) -> Found:
             pass
         raise
     has_pools = f"{NAMESPACE}:pools" in config.values
-    # A file with a cloud and no pools is a mistake, which the plan explains.
-    is_ours = has_pools or f"{NAMESPACE}:cloud" in config.values
-    if is_ours and not (output or config.unreadable_imports):
+    if describes_a_fleet(config) and not (output or config.unreadable_imports):
         return Found(build_plan(config))
     try:
         return _deployed(stack, config, output)

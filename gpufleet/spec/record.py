@@ -18,6 +18,11 @@ def record_of(settings: Json, config: StackConfig) -> Json:
     return {_MARK: text, "stack": config.stack, "secretKeys": secret_keys}
 
 
+def describes_a_fleet(config: StackConfig) -> bool:
+    """Whether the fleet is in the configuration, and not in the project's program."""
+    return any(f"{NAMESPACE}:{key}" in config.values for key in ("cloud", "pools"))
+
+
 def is_record(output: object) -> bool:
     return isinstance(output, dict) and isinstance(output.get(_MARK), str)
 

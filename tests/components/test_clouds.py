@@ -3,10 +3,12 @@
 import json
 import subprocess
 import sys
-from dataclasses import replace
 
+import pulumi_gcp as gcp
 import pytest
 
+from gpufleet import make_plan
+from gpufleet.stacks import deploy
 from gpufleet.testing.render import render
 from tests.support import (
     EXAMPLES,
@@ -20,6 +22,7 @@ from tests.support import (
     example,
     refusal,
     rendered_example,
+    settings,
     stack,
     stack_with_pool,
 )
@@ -43,7 +46,10 @@ def test_order_is_cluster_pools_operator_layers(cloud):
         assert rendered.follows(pool, cluster, *system)
     assert not rendered.follows(first, second)
     assert not rendered.follows(second, first)
-    before = [rendered.one("Namespace", "operator-namespace"), rendered.one("ConfigMap")]
+    before = [
+        rendered.one("Namespace", "operator-namespace"),
+        rendered.one("ConfigMap", "device-plugin"),
+    ]
     assert rendered.follows(release, first, second, *before, *rendered.of("ResourceQuota"))
     for layer in rendered.of("DaemonSet"):
         assert rendered.follows(layer, release)
@@ -87,7 +93,7 @@ def test_what_a_cluster_stands_on_shares_its_protection(cloud, kinds):
         found = Rendered(stack(cloud, {"work": FAST[cloud]}, cluster=cluster)).all
         return sorted(r["type"].rpartition(":")[2] for r in found if r["options"]["protect"])
 
-    assert protected({}) == kinds
+    assert protected({}) == sorted([*kinds, "ConfigMap"])  # and its marker
     assert protected({"protect": False}) == protected(EXISTING[cloud]) == []
 
 
@@ -216,8 +222,12 @@ def test_no_sdk_is_loaded_in_vain(command, name, expected):
 
 
 def test_a_cluster_that_the_users_own_program_creates():
-    config = replace(stack("gke"), project_dir=ROOT / "examples/own_cluster")
-    rendered = Rendered(config)
+    def program():
+        cluster = gcp.container.Cluster("mine", location="us-central1", initial_node_count=1)
+        plan = make_plan(settings("gke", {"infer": PLAIN["gke"]}, cluster={"create": False}))
+        deploy(plan, cluster_name=cluster.name, kubeconfig=cluster.endpoint)
+
+    rendered = Rendered(stack("gke"), program=program)
     theirs, pool = rendered.one("Cluster"), rendered.pool("infer")
     assert pool["inputs"]["cluster"] == "mine"
     assert rendered.follows(rendered.one("Release"), theirs, pool)

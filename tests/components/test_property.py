@@ -40,7 +40,7 @@ def lands(pod, node):
 
 
 def nodes_of(rendered, config):
-    nodes = {group.name: group for group in existing_groups(parse(config).spec)[1:]}
+    nodes = {group.name: group for group in existing_groups(parse(config).spec, [])[1:]}
     for patch in rendered.of("NodePatch"):
         metadata = patch["inputs"]["metadata"]
         (owner,) = [node for node in nodes.values() if metadata["name"] in node.node_names]

@@ -194,7 +194,7 @@ def test_private_subnets_are_looked_up(cluster):
     ],
 )
 def test_existing_cluster_that_cannot_carry_the_stack(pool, answers, words):
-    config = stack("eks", {"a": PLAIN["eks"] | pool}, cluster=EXISTING["eks"])
+    config = stack("eks", {"a": PLAIN["eks"] | pool}, cluster=EXISTING["eks"], preflight="off")
     assert words in refusal_on(config, **answers)
 
 

@@ -154,7 +154,10 @@ def test_two_tcpxo_pools_share_eight_networks():
 def test_roce_leaves_the_networks_to_gke():
     rendered = Rendered(stack_with_pool("gke", **ROCE))
     inputs = rendered.pool()["inputs"]
-    assert inputs["networkConfig"] == {"acceleratorNetworkProfile": "auto"}
+    assert inputs["networkConfig"] == {
+        "acceleratorNetworkProfile": "auto",
+        "enablePrivateNodes": True,
+    }
     assert inputs["nodeConfig"]["labels"]["cloud.google.com/gke-networking-dra-driver"] == "true"
     assert "nccl-plugin-gib:" in rendered.pod("rdma-installer-work")["initContainers"][0]["image"]
     assert not rendered.of("GKENetworkParamSet")
