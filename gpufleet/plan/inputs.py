@@ -80,7 +80,7 @@ class KubernetesObject:
     # The status condition that must be True once it works, for `verify` to check.
     ready_condition: str = ""
     # More of Pulumi's resource options.
-    options: Mapping[str, bool | str] = field(default_factory=dict)
+    options: Mapping[str, bool | str | Late] = field(default_factory=dict)
 
     @property
     def kind(self) -> str:

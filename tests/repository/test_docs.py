@@ -1,11 +1,17 @@
 import json
 import re
+import sys
+import types
 
 import jsonschema
 import pytest
 import yaml
 
-from gpufleet import load_plan
+from gpufleet import cli, load_plan
+from gpufleet.addons import ADDONS
+from gpufleet.api import build_plan
+from gpufleet.changes.compare import compare
+from gpufleet.cli.report import as_text
 from gpufleet.spec.stack_file import read_stack
 from tests.support import EXAMPLES, ROOT, Rendered, settings, stack, write_stack
 from tools.reference import DOCS, PAGES
@@ -103,3 +109,32 @@ def test_links_lead_somewhere(page):
         headings = re.findall(r"^#+ (.*)", (path.parent / target).read_text(), re.M)
         assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
     assert page == "README.md" or f"docs/{page}" in (ROOT / "README.md").read_text()
+
+
+def test_the_readmes_sample_is_what_plan_prints(tmp_path, capsys):
+    assert cli.main(["plan", str(load(tmp_path, blocks("README.md", "yaml")[0]).path)]) == 0
+    (sample,) = blocks("README.md", "text")
+    assert "a month" in sample
+    assert capsys.readouterr().out.startswith(sample)
+
+
+def test_the_readme_lists_every_command():
+    assert set(re.findall(r"\| `gpufleet (\w+)", (ROOT / "README.md").read_text())) == set(
+        cli.COMMANDS
+    )
+
+
+def test_the_add_on_in_the_architecture_page_needs_no_other_code(monkeypatch):
+    (source,) = blocks("architecture.md", "python")
+    module = types.ModuleType("persistence")
+    monkeypatch.setitem(sys.modules, module.__name__, module)
+    exec(source, vars(module))
+    before = build_plan(stack("eks"))
+    monkeypatch.setattr("gpufleet.api.ADDONS", (*ADDONS, module.Persistence()))
+
+    assert Rendered(stack("eks")).pod("persistence-mode-work")["nodeSelector"] == {
+        "gpufleet/pool": "work"
+    }
+    plan = build_plan(stack("eks"))
+    assert "persistence-mode" in as_text(plan)
+    assert compare(before, plan).pools[0].effect == "in place"
