@@ -83,6 +83,7 @@ pulumi:providers:kubernetes::gpufleet:
 outputs:
   clusterName: theirs
   createdPools: [work]
+  fleet: '[secret]'
   groups: {}
   kubeconfig: '[secret]'
   pools:

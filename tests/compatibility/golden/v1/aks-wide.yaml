@@ -137,8 +137,8 @@ AksGpuPool$azure-native:containerservice:AgentPool::gpufleet-mig:
     deleteBeforeReplace: true
   dependsOn: ['RoleAssignment::gpufleet-cluster-admin-00000000-0000-0000-0000-000000000000', 'RoleAssignment::gpufleet-cluster-admin-aaaaaaaa-bbbb-cccc-dddd-eeeeeeeeeeee', 'RoleAssignment::gpufleet-cluster-user-00000000-0000-0000-0000-000000000000',
     'RoleAssignment::gpufleet-cluster-user-aaaaaaaa-bbbb-cccc-dddd-eeeeeeeeeeee', 'ManagedCluster::gpufleet']
-AksGpuPool::gpufleet-ib: {}
-AksGpuPool::gpufleet-mig: {}
+AksGpuPool::gpufleet-ib: {dependsOn: ['ManagedCluster::gpufleet']}
+AksGpuPool::gpufleet-mig: {dependsOn: ['ManagedCluster::gpufleet']}
 GpuSoftware$GpuAgent$kubernetes:apps/v1:DaemonSet::probe-probe:
   inputs:
     apiVersion: apps/v1
@@ -401,6 +401,7 @@ pulumi:providers:kubernetes::gpufleet:
 outputs:
   clusterName: wide
   createdPools: [ib, mig]
+  fleet: '[secret]'
   groups: {}
   kubeconfig: '[secret]'
   pools:

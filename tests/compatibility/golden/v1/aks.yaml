@@ -134,9 +134,9 @@ AksGpuPool$azure-native:containerservice:AgentPool::gpufleet-train:
     deleteBeforeReplace: true
   dependsOn: ['RoleAssignment::gpufleet-cluster-admin-00000000-0000-0000-0000-000000000000', 'RoleAssignment::gpufleet-cluster-user-00000000-0000-0000-0000-000000000000', 'ManagedCluster::gpufleet',
     'ResourceGroup::gpufleet-group']
-AksGpuPool::gpufleet-infer: {}
-AksGpuPool::gpufleet-notebooks: {}
-AksGpuPool::gpufleet-train: {}
+AksGpuPool::gpufleet-infer: {dependsOn: ['ManagedCluster::gpufleet']}
+AksGpuPool::gpufleet-notebooks: {dependsOn: ['ManagedCluster::gpufleet']}
+AksGpuPool::gpufleet-train: {dependsOn: ['ManagedCluster::gpufleet']}
 GpuSoftware$GpuOperator$kubernetes:core/v1:ConfigMap::gpufleet-operator-device-plugin:
   inputs:
     apiVersion: v1
@@ -310,6 +310,7 @@ pulumi:providers:kubernetes::gpufleet:
 outputs:
   clusterName: ml
   createdPools: [infer, notebooks, train]
+  fleet: '[secret]'
   groups: {}
   kubeconfig: '[secret]'
   pools:

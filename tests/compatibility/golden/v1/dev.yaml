@@ -101,8 +101,8 @@ AksGpuPool$azure-native:containerservice:AgentPool::gpufleet-train:
     deleteBeforeReplace: true
   dependsOn: ['RoleAssignment::gpufleet-cluster-admin-00000000-0000-0000-0000-000000000000', 'RoleAssignment::gpufleet-cluster-user-00000000-0000-0000-0000-000000000000', 'ManagedCluster::gpufleet',
     'ResourceGroup::gpufleet-group']
-AksGpuPool::gpufleet-notebooks: {}
-AksGpuPool::gpufleet-train: {}
+AksGpuPool::gpufleet-notebooks: {dependsOn: ['ManagedCluster::gpufleet']}
+AksGpuPool::gpufleet-train: {dependsOn: ['ManagedCluster::gpufleet']}
 GpuSoftware$GpuOperator$kubernetes:core/v1:ConfigMap::gpufleet-operator-device-plugin:
   inputs:
     apiVersion: v1
@@ -261,6 +261,7 @@ pulumi:providers:kubernetes::gpufleet:
 outputs:
   clusterName: gpu-dev
   createdPools: [notebooks, train]
+  fleet: '[secret]'
   groups: {}
   kubeconfig: '[secret]'
   pools:

@@ -239,9 +239,9 @@ EksGpuPool$aws:vpc/securityGroupIngressRule:SecurityGroupIngressRule::gpufleet-b
 EksGpuPool$aws:vpc/securityGroupIngressRule:SecurityGroupIngressRule::gpufleet-close-efa:
   inputs: {ipProtocol: '-1', referencedSecurityGroupId: gpufleet-close-efa-dc07, securityGroupId: gpufleet-close-efa-dc07}
   dependsOn: ['SecurityGroup::gpufleet-close-efa']
-EksGpuPool::gpufleet-arm: {}
-EksGpuPool::gpufleet-block: {}
-EksGpuPool::gpufleet-close: {}
+EksGpuPool::gpufleet-arm: {dependsOn: ['Cluster::gpufleet']}
+EksGpuPool::gpufleet-block: {dependsOn: ['Cluster::gpufleet']}
+EksGpuPool::gpufleet-close: {dependsOn: ['Cluster::gpufleet']}
 GpuSoftware$GpuOperator$kubernetes:core/v1:Namespace::gpufleet-operator-namespace:
   inputs: {apiVersion: v1, kind: Namespace, metadata: {labels: {pod-security.kubernetes.io/enforce: privileged}, name: gpu-operator}}
   provider: gpufleet
@@ -333,6 +333,7 @@ pulumi:providers:kubernetes::gpufleet:
 outputs:
   clusterName: eks-wide
   createdPools: [arm, block, close]
+  fleet: '[secret]'
   groups: {}
   kubeconfig: '[secret]'
   pools:

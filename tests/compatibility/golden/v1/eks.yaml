@@ -18,7 +18,7 @@ EksAutoscalerIdentity$aws:iam/rolePolicy:RolePolicy::gpufleet-autoscaler:
       "Condition": {"StringEquals": {"aws:ResourceTag/k8s.io/cluster-autoscaler/ml": "owned"}}}]}'
     role: gpufleet-autoscaler-32f6
   dependsOn: ['Role::gpufleet-autoscaler', 'Cluster::gpufleet']
-EksAutoscalerIdentity::gpufleet-autoscaler: {}
+EksAutoscalerIdentity::gpufleet-autoscaler: {dependsOn: ['Cluster::gpufleet']}
 EksCluster$aws:eks/accessEntry:AccessEntry::gpufleet-admin-f612ac1492: {inputs: {clusterName: ml, principalArn: 'arn:aws:iam::123456789012:role/deployer'}, dependsOn: ['Cluster::gpufleet']}
 EksCluster$aws:eks/accessPolicyAssociation:AccessPolicyAssociation::gpufleet-admin-f612ac1492:
   inputs:
@@ -403,8 +403,8 @@ EksGpuPool$aws:vpc/securityGroupEgressRule:SecurityGroupEgressRule::gpufleet-tra
 EksGpuPool$aws:vpc/securityGroupIngressRule:SecurityGroupIngressRule::gpufleet-train-efa:
   inputs: {ipProtocol: '-1', referencedSecurityGroupId: gpufleet-train-efa-dc07, securityGroupId: gpufleet-train-efa-dc07}
   dependsOn: ['SecurityGroup::gpufleet-train-efa']
-EksGpuPool::gpufleet-infer: {}
-EksGpuPool::gpufleet-train: {}
+EksGpuPool::gpufleet-infer: {dependsOn: ['Cluster::gpufleet']}
+EksGpuPool::gpufleet-train: {dependsOn: ['Cluster::gpufleet']}
 GpuSoftware$GpuOperator$kubernetes:core/v1:ConfigMap::gpufleet-operator-device-plugin:
   inputs:
     apiVersion: v1
@@ -528,6 +528,7 @@ pulumi:providers:kubernetes::gpufleet:
 outputs:
   clusterName: ml
   createdPools: [infer, train]
+  fleet: '[secret]'
   groups: {}
   kubeconfig: '[secret]'
   pools:

@@ -15,7 +15,7 @@ GkeGpuPool$gcp:container/nodePool:NodePool::gpufleet-arm:
     location: us-central1
     management: {autoRepair: true, autoUpgrade: true}
     name: arm
-    networkConfig: {acceleratorNetworkProfile: auto, enablePrivateNodes: null}
+    networkConfig: {acceleratorNetworkProfile: auto, enablePrivateNodes: true}
     nodeConfig:
       ephemeralStorageLocalSsdConfig: {localSsdCount: 4}
       guestAccelerators: [{count: 4, gpuDriverInstallationConfig: {gpuDriverVersion: INSTALLATION_DISABLED}, type: nvidia-gb200}]
@@ -58,7 +58,7 @@ GkeGpuPool$gcp:container/nodePool:NodePool::gpufleet-mega:
       - {network: theirs-gpu-vpc6, subnetwork: theirs-gpu-vpc6}
       - {network: theirs-gpu-vpc7, subnetwork: theirs-gpu-vpc7}
       - {network: theirs-gpu-vpc8, subnetwork: theirs-gpu-vpc8}
-      enablePrivateNodes: null
+      enablePrivateNodes: true
     nodeConfig:
       ephemeralStorageLocalSsdConfig: {localSsdCount: 16}
       guestAccelerators: [{count: 8, gpuDriverInstallationConfig: {gpuDriverVersion: INSTALLATION_DISABLED}, type: nvidia-h100-mega-80gb}]
@@ -666,6 +666,7 @@ pulumi:providers:kubernetes::gpufleet:
 outputs:
   clusterName: theirs
   createdPools: [arm, mega]
+  fleet: '[secret]'
   groups: {}
   kubeconfig: '[secret]'
   pools:

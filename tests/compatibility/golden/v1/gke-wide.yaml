@@ -69,7 +69,7 @@ GkeGpuPool$gcp:container/nodePool:NodePool::gpufleet-n1:
       placementPolicy]
     deleteBeforeReplace: true
   dependsOn: ['Cluster::gpufleet', 'NodePool::gpufleet-system']
-GkeGpuPool::gpufleet-n1: {}
+GkeGpuPool::gpufleet-n1: {dependsOn: ['Cluster::gpufleet']}
 GpuSoftware$GpuOperator$kubernetes:core/v1:Namespace::gpufleet-operator-namespace:
   inputs: {apiVersion: v1, kind: Namespace, metadata: {labels: {pod-security.kubernetes.io/enforce: privileged}, name: gpu-operator}}
   provider: gpufleet
@@ -157,6 +157,7 @@ pulumi:providers:kubernetes::gpufleet:
 outputs:
   clusterName: gke-wide
   createdPools: [n1]
+  fleet: '[secret]'
   groups: {}
   kubeconfig: '[secret]'
   pools:

@@ -175,9 +175,9 @@ GkeGpuPool$gcp:container/nodePool:NodePool::gpufleet-train:
     'Network::gpufleet-tcpxo-vpc2', 'Network::gpufleet-tcpxo-vpc3', 'Network::gpufleet-tcpxo-vpc4', 'Network::gpufleet-tcpxo-vpc5', 'Network::gpufleet-tcpxo-vpc6', 'Network::gpufleet-tcpxo-vpc7',
     'Network::gpufleet-tcpxo-vpc8', 'Subnetwork::gpufleet-tcpxo-vpc1', 'Subnetwork::gpufleet-tcpxo-vpc2', 'Subnetwork::gpufleet-tcpxo-vpc3', 'Subnetwork::gpufleet-tcpxo-vpc4', 'Subnetwork::gpufleet-tcpxo-vpc5',
     'Subnetwork::gpufleet-tcpxo-vpc6', 'Subnetwork::gpufleet-tcpxo-vpc7', 'Subnetwork::gpufleet-tcpxo-vpc8']
-GkeGpuPool::gpufleet-burst: {}
-GkeGpuPool::gpufleet-infer: {}
-GkeGpuPool::gpufleet-train: {}
+GkeGpuPool::gpufleet-burst: {dependsOn: ['Cluster::gpufleet']}
+GkeGpuPool::gpufleet-infer: {dependsOn: ['Cluster::gpufleet']}
+GkeGpuPool::gpufleet-train: {dependsOn: ['Cluster::gpufleet']}
 GpuSoftware$GpuOperator$kubernetes:core/v1:ConfigMap::gpufleet-operator-device-plugin:
   inputs:
     apiVersion: v1
@@ -816,6 +816,7 @@ pulumi:providers:kubernetes::gpufleet:
 outputs:
   clusterName: ml
   createdPools: [burst, infer, train]
+  fleet: '[secret]'
   groups: {}
   kubeconfig: '[secret]'
   pools:

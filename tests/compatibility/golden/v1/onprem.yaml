@@ -133,6 +133,7 @@ pulumi:providers:kubernetes::gpufleet: {inputs: {clusterIdentifier: existing, co
 outputs:
   clusterName: lab
   createdPools: []
+  fleet: '[secret]'
   groups: {}
   kubeconfig: '[secret]'
   pools:

@@ -151,5 +151,6 @@ pulumi:providers:kubernetes::gpufleet: {inputs: {clusterIdentifier: existing, co
 outputs:
   clusterName: openshift
   createdPools: []
+  fleet: '[secret]'
   groups: {}
   pools: {all: {nodeSelector: {nvidia.com/gpu.present: 'true'}, resourceName: k8s.kuartis.com/vgpu, tolerations: []}}
