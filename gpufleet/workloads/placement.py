@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import product
 
-from gpufleet.addons.queues.model import Queue, most_usable, queues_of
+from gpufleet.addons.queues.model import Queue, most_usable, queues_of, quota_key
 from gpufleet.merging import Json
 from gpufleet.plan.model import Plan, PoolPlan
 from gpufleet.plan.pods import PodParts
@@ -79,7 +79,7 @@ def _with_quota(
 ) -> list[PoolPlan]:
     usable = [most_usable(plan, queue, pool.name, resource) for pool in pools]
     if max(usable) < needed:
-        best = pools[usable.index(max(usable))].name
+        best = quota_key(pools[usable.index(max(usable))], resource)
         raise refusal(
             "--queue",
             f"The job needs {needed} {resource}, and {queue.name} can never have more than "

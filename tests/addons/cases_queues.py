@@ -36,6 +36,7 @@ def many_pools(*sizes):
 GOOD = queued({"train": 16})
 GROUP = {name: FAST["eks"] | {"group": "all"} for name in ("new", "old")}
 SLICES = {"dev": PLAIN["eks"] | SLICED}
+LAYOUT = {"mig": {"machine": "p5.48xlarge", "mig": {"layout": {"3g.40gb": 1, "2g.20gb": 2}}}}
 
 # fmt: off
 CASES = {
@@ -44,12 +45,14 @@ CASES = {
         Case(queued({}), "such as {train: 1}", followed=queued({"train": 1})),
         Case(queued({"all": 8}, GROUP), "each of its pools: new, old", followed=queued({"new": 4, "old": 4}, GROUP)),
         Case(queued({"train/1g.10gb": 8}), "Use one of train", followed=GOOD),
+        Case(queued({"mig/1g.10gb": 8}, LAYOUT), "Use one of mig/2g.20gb, mig/3g.40gb", followed=queued({"mig/2g.20gb": 16, "mig/3g.40gb": 8}, LAYOUT)),
         Case(queued({"train": 8, "train/nvidia.com/gpu": 8}), "second quota", followed=GOOD),
     ],
     "quota_fits_the_pool": [
         Case(queued({"train": 17}), "queues.q.quota.train: .*Lower it to 16", followed=GOOD),
         Case(queued({"train": 17}), "raise pools.train.nodes", followed=queued({"train": 17}, {"train": FAST["eks"] | {"nodes": 3}})),
         Case(queued({"dev": 5}, SLICES), "Lower it to 4", followed=queued({"dev": 4}, SLICES)),
+        Case(queued({"mig/3g.40gb": 9}, LAYOUT), "Lower it to 8", followed=queued({"mig/3g.40gb": 8}, LAYOUT)),
         Case(two_teams(12, 8), "queues.b.quota.train: .*Lower it to 4", WARNS, followed=two_teams(12, 4)),
     ],
     "queue_namespaces_are_for_jobs": [

@@ -204,3 +204,21 @@ def test_a_flag_is_never_ignored(tmp_path, capsys, flags, key):
     path = str(write_stack(tmp_path, "eks", {"work": FAST["eks"]}))
     assert main(["workload", path, "work", *flags.split()]) == 2
     assert capsys.readouterr().err.startswith(f"error: {key}:")
+
+
+def test_a_job_chooses_a_slice_of_a_mig_layout_and_has_quota_in_it():
+    pool = {"machine": "p5.48xlarge", "mig": {"layout": {"3g.40gb": 1, "2g.20gb": 2}}}
+    config = stack("eks", {"work": pool}, queues={"q": team({"work/3g.40gb": 8})})
+    large = job_on(config, resource="3g.40gb", queue="q")
+    assert main_of(large)["resources"]["limits"] == {"nvidia.com/mig-3g.40gb": 1}
+    assert main_of(job_on(config))["resources"]["limits"] == {"nvidia.com/mig-2g.20gb": 1}
+    said = refusal(config, lambda config: job_on(config, queue="q"))
+    assert "give work/2g.20gb more in queues.q.quota" in said
+
+
+def test_on_gke_a_job_on_a_group_with_priorities_selects_its_compute_class():
+    pool = PLAIN["gke"] | {"group": "g", "nodes": {"min": 0, "max": 2}}
+    config = stack("gke", {"a": pool | {"priority": 1}, "b": pool | {"priority": 2}})
+    pod, label = pod_of(job_on(config, "g", nodes=2)), "cloud.google.com/compute-class"
+    assert label in pod["nodeSelector"]
+    assert label in [each["key"] for each in pod["tolerations"]]

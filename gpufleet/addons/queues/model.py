@@ -65,6 +65,12 @@ def quota_subject(plan: Plan, key: str) -> tuple[PoolPlan | None, str | None]:
     return pool, resource_named(profile, devices_of(pool)) if slash else pool.resource_name
 
 
+def quota_key(pool: PoolPlan, resource: str) -> str:
+    """Returns the key of `quota` that stands for this resource of the pool."""
+    profile = resource.removeprefix("nvidia.com/mig-").removesuffix(".shared")
+    return f"{pool.name}/{profile}" if pool.other_devices else pool.name
+
+
 def most_usable(plan: Plan, queue: Queue, pool: str, resource: str) -> int:
     """Returns what the queue can have while all others are idle."""
     lenders = queues_of(plan) if queue.borrow and pool in queue.quota else [queue]

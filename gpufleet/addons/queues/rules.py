@@ -1,7 +1,7 @@
 """Queues that Kueue would reject, or whose jobs would never run."""
 
 from gpufleet.addons import infiniband
-from gpufleet.addons.queues.model import queues_of, quota_subject
+from gpufleet.addons.queues.model import queues_of, quota_key, quota_subject
 from gpufleet.addons.queues.objects import (
     MOST_PER_FLAVOR,
     NAMESPACE,
@@ -36,17 +36,12 @@ def quota_names_a_pool(plan: Plan) -> Problems:
                 fix = suggestion(written, pools) or f"Use one of {', '.join(pools)}."
                 yield Problem(key, "is not a pool of this stack.", fix)
             elif not resource:
-                fix = f"Use one of {', '.join(_quota_keys(pool))}."
+                fix = f"Use one of {', '.join(quota_key(pool, r) for r in devices_of(pool))}."
                 yield Problem(key, f"names a MIG profile that {pool.name} does not advertise.", fix)
             elif (pool.name, resource) in seen:
                 yield Problem(key, f"is a second quota of {resource} on {pool.name}.", "Remove it.")
             else:
                 seen.add((pool.name, resource))
-
-
-def _quota_keys(pool: PoolPlan) -> list[str]:
-    profiles = (name.removeprefix("nvidia.com/mig-") for name in devices_of(pool))
-    return [f"{pool.name}/{profile}" for profile in profiles] if pool.other_devices else [pool.name]
 
 
 @fleet_rule(reads=("pools",))
