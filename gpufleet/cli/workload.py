@@ -7,8 +7,8 @@ from pathlib import Path
 
 import yaml
 
-from gpufleet.api import load_plan
 from gpufleet.cli.arguments import add_stack, positive_number
+from gpufleet.live.deployed import find_plan
 from gpufleet.merging import Json
 from gpufleet.plan.model import Plan
 from gpufleet.workloads.burn_in import DEFAULT_LEVEL, burn_in_manifests
@@ -21,6 +21,11 @@ from gpufleet.workloads.pod import wired_pod, workload_manifests
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_stack(parser)
     parser.add_argument("pool", metavar="POOL", help="a pool, or a group of pools")
+    parser.add_argument(
+        "--fleet",
+        metavar="OUTPUT",
+        help="the stack output that holds the fleet, where a program has several",
+    )
     parser.add_argument("--image", help="your own image; its command goes after --")
     parser.add_argument("--name", help="of the Pod, or of the Job and its Service")
     parser.add_argument("--namespace", metavar="NS")
@@ -52,7 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     _check_flags(args)
-    manifests = _manifests(load_plan(args.stack), args)
+    manifests = _manifests(find_plan(args.stack, args.fleet).plan, args)
     # Through JSON, so that repeated parts are written out and not as YAML aliases.
     print(yaml.safe_dump_all(json.loads(json.dumps(manifests)), sort_keys=False), end="")
     return 0

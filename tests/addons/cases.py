@@ -21,8 +21,9 @@ def kuartis(replicas):
 
 
 def their_efa(**selector):
-    pool = {"machine": "p5.48xlarge", "fabric": "efa", "create": False, "selector": selector}
-    return stack("eks", {"a": pool}, cluster=EXISTING["eks"])
+    theirs = {"machine": "p5.48xlarge", "fabric": "efa", "create": False, "selector": selector}
+    pools = {"a": theirs, "ours": FAST["eks"], "plain": PLAIN["eks"]}
+    return stack("eks", pools, cluster=EXISTING["eks"])
 
 
 def agent(name, **keys):
@@ -41,8 +42,9 @@ CASES = {
         Case(stack("aks", {"a": WHOLE, "b": SHARED}), "pools.b.fabric.nics: .*Remove it", followed=stack("aks", {"a": WHOLE, "b": WHOLE})),
         Case(stack("aks", {"a": SHARED, "b": WHOLE}), "pools.b.fabric.nics: .*Set it to shared", followed=stack("aks", {"a": SHARED, "b": SHARED})),
     ],
-    "efa_plugin_selects_by_one_label": [
-        Case(their_efa(team="ml", efa="true"), "any one of these", WARNS, followed=their_efa(efa="true")),
+    "efa_plugin_keeps_to_its_pools": [
+        Case(their_efa(team="ml", efa="true"), "any one of these", followed=their_efa(efa="true")),
+        Case(their_efa(role="plain"), "would run on plain", followed=their_efa(role="efa")),
     ],
     "kuartis_settings_fit": [
         Case(kuartis(49), "48 at most", followed=kuartis(48)),

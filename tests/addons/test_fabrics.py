@@ -21,6 +21,13 @@ def test_the_efa_plugin_finds_them_by_their_own_label():
     }
 
 
+def test_it_needs_every_label_of_their_selector():
+    plan = plan_with("eks", {}, selector={"role": "train", "team": "ml"})
+    values = plan.charts["aws-efa-k8s-device-plugin"].values
+    assert values["nodeSelector"] == {"role": "train"}
+    assert values["supportedInstanceLabels"] == {"keys": ["team"], "values": ["ml"]}
+
+
 @pytest.mark.parametrize(("cloud", "nic"), [("eks", "vpc.amazonaws.com/efa"), ("aks", "rdma/ib")])
 def test_without_our_software_no_chart_is_installed_and_pods_are_still_wired(cloud, nic):
     plan = plan_with(cloud, {"ours": PLAIN[cloud]}, software=False)

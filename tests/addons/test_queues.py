@@ -14,7 +14,7 @@ from gpufleet.api import build_plan
 from gpufleet.plan.software import addon_objects
 from gpufleet.sandbox.tools import program
 from tests.components.layers.test_schemas import closed, unknown_keys
-from tests.support import FAST, PLAIN, ROCE, SLICED, Rendered, stack
+from tests.support import EXISTING, FAST, PLAIN, ROCE, SLICED, Rendered, stack
 
 RENAMED = {"sharing": SLICED["sharing"] | {"renameByDefault": True}}
 POOLS = {
@@ -175,11 +175,22 @@ def test_each_object_is_deleted_while_kueue_can_lift_its_finalizer():
     assert found.follows(kueue, found.one("Release", "gpu-operator"))
 
 
+def test_no_job_holds_up_the_end_of_a_cluster_that_the_stack_created():
+    def deleted_with(found):
+        objects = (each for kind in KINDS for each in found.of(kind))
+        own = (found.one("Release", "kueue"), found.one("Namespace", "queues-namespace"))
+        return {each["options"].get("deletedWith") for each in (*objects, *own)}
+
+    assert deleted_with(rendered()) == {rendered().one("GkeCluster")["urn"]}
+    theirs = Rendered(stack("gke", POOLS, queues=QUEUES, cluster=EXISTING["gke"]))
+    assert deleted_with(theirs) == {None}
+
+
 def test_a_teams_namespace_is_never_owned():
     owned = {each["inputs"]["metadata"]["name"] for each in rendered().of("Namespace")}
     assert owned == {"gpu-operator", "kueue-system"}
     shared = rendered().one("NamespacePatch", "lab")
-    assert shared["inputs"]["metadata"] == {"name": "lab"}
+    assert shared["inputs"]["metadata"] == {"name": "lab"} and shared["options"]["retainOnDelete"]
     assert rendered().follows(rendered().one("LocalQueue", "research.lab"), shared)
 
 

@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
 
 from gpufleet.addons.queues.model import Queue, queues_of
 from gpufleet.catalog.versions import Chart
 from gpufleet.merging import Json
-from gpufleet.plan.inputs import Group, KubernetesObject, manifest
+from gpufleet.plan.inputs import Group, KubernetesObject, Late, manifest
 from gpufleet.plan.model import Plan, PoolPlan, Toleration
 from gpufleet.plan.objects import release
 from gpufleet.plan.pods import START_SECONDS
@@ -23,6 +25,8 @@ MOST_PER_FLAVOR = 8
 NVLINK_CLASS = "compute-domain-default-channel.nvidia.com"
 STUCK = "Queued jobs never start."
 _GROUP = Group("Queues", "queues")
+# Deleting these waits for every unfinished job, which is of no use if the cluster goes too.
+_WITH_CLUSTER = {"deleted_with": Late("createdCluster")}
 
 
 def controller_settings(plan: Plan) -> str:
@@ -65,11 +69,12 @@ def flavor_tolerations(pool: PoolPlan) -> list[Toleration]:
 
 def kueue_objects(plan: Plan) -> Iterator[KubernetesObject]:
     """Yields each object after those that must outlive it: only Kueue lifts their finalizers."""
-    home = KubernetesObject("namespace", manifest("v1", "Namespace", NAMESPACE), (), _GROUP)
+    home = _declared("namespace", manifest("v1", "Namespace", NAMESPACE))
     values, after = plan.charts[CHART.name].values, (home, "pools", "operator")
     kueue = release(plan, CHART, NAMESPACE, values, after=after, group=_GROUP)
+    kueue = replace(kueue, options={**kueue.options, **_WITH_CLUSTER})
     flavors = {
-        pool.name: KubernetesObject(pool.name, _flavor(pool), (kueue,), _GROUP, if_missing=STUCK)
+        pool.name: _declared(pool.name, _flavor(pool), kueue, if_missing=STUCK)
         for pool in plan.pools
     }
     # A patch creates a namespace that is missing, and shares one that exists with its owner.
@@ -84,19 +89,18 @@ def kueue_objects(plan: Plan) -> Iterator[KubernetesObject]:
         for name in namespaces_of(plan)
     }
     yield from (home, kueue, *flavors.values(), *namespaces.values())
+    active = {"if_missing": STUCK, "ready_condition": "Active"}
     for queue in queues_of(plan):
         used = [flavors[pool] for pool in queue.quota]
-        shared = _active(queue.name, _cluster_queue(plan, queue), used)
+        shared = _declared(queue.name, _cluster_queue(plan, queue), *used, **active)
         yield shared
         for name in queue.namespaces:
             body = manifest(API, "LocalQueue", queue.name, name, spec={"clusterQueue": queue.name})
-            yield _active(f"{queue.name}.{name}", body, (shared, namespaces[name]))
+            yield _declared(f"{queue.name}.{name}", body, shared, namespaces[name], **active)
 
 
-def _active(name: str, body: Json, after: Iterable[KubernetesObject]) -> KubernetesObject:
-    return KubernetesObject(
-        name, body, tuple(after), _GROUP, if_missing=STUCK, ready_condition="Active"
-    )
+def _declared(name: str, body: Json, *after: KubernetesObject, **fields: Any) -> KubernetesObject:
+    return KubernetesObject(name, body, after, _GROUP, options=_WITH_CLUSTER, **fields)
 
 
 def _selecting(namespaces: Iterable[str]) -> Json:
