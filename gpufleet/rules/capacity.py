@@ -6,6 +6,8 @@ from gpufleet.catalog.names import GPU
 from gpufleet.plan.model import Plan, PoolPlan
 from gpufleet.plan.rule import Problems, pool_rule
 from gpufleet.problems import Problem, warning
+from gpufleet.rules.trial import also_needed
+from gpufleet.spec.pool import CapacitySpec
 
 
 @pool_rule(created=True)
@@ -13,16 +15,23 @@ def capacity_is_on_offer(pool: PoolPlan, plan: Plan) -> Problems:
     offered = pool.machine.capacities or plan.platform.limits.capacities
     if pool.capacity not in offered:
         seller = pool.machine.name if pool.machine.capacities else plan.platform.title
-        yield Problem(
-            "capacity", f"{seller} has no {pool.capacity} capacity.", f"Use {' or '.join(offered)}."
-        )
+        first, *others = offered
+        edit = {"capacity": CapacitySpec.model_construct(type=first)}
+        fix = f"Use {first}.{also_needed(pool, plan, edit, reservation_has_id)}"
+        if others:
+            fix += f" It also has {', '.join(others)}."
+        yield Problem("capacity", f"{seller} has no {pool.capacity} capacity.", fix)
 
 
 @pool_rule(created=True)
 def reservation_has_id(pool: PoolPlan, plan: Plan) -> Problems:
     form, given = plan.platform.limits.reservation, pool.spec.capacity.id
     if given and not pool.reserved:
-        yield Problem("capacity.id", f"has no effect on {pool.capacity}.", "Set type: reservation.")
+        reserved = CapacitySpec.model_construct(type="reservation", id=given)
+        fix = (
+            f"Remove it, or set type: reservation.{also_needed(pool, plan, {'capacity': reserved})}"
+        )
+        yield Problem("capacity.id", f"has no effect on {pool.capacity}.", fix)
     elif pool.reserved and not form.fits(given or ""):
         yield Problem("capacity.id", f"must be {form.expected}.")
 
@@ -42,7 +51,8 @@ def zones_are_in_region(pool: PoolPlan, plan: Plan) -> Problems:
 def subnets_fit_network(pool: PoolPlan, plan: Plan) -> Problems:
     form = plan.platform.limits.subnet
     if pool.spec.subnets and form.expected and plan.creates_network:
-        yield Problem("subnets", "cannot lie in a network that is new.", "Set cluster.network.")
+        fix = "Remove it, or name the network that they lie in as cluster.network."
+        yield Problem("subnets", "cannot lie in a network that is new.", fix)
     elif not all(map(form.fits, pool.spec.subnets)):
         yield Problem("subnets", f"Each must be {form.expected}.")
 

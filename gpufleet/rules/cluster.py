@@ -1,6 +1,7 @@
 """The cluster, its place, its administrators and its tags."""
 
 from gpufleet.catalog.versions import numbers
+from gpufleet.plan.cloud import Form
 from gpufleet.plan.model import Plan
 from gpufleet.plan.rule import Problems, fleet_rule
 from gpufleet.problems import Problem, warning
@@ -20,6 +21,16 @@ def provider_knows_the_place(plan: Plan) -> Problems:
         yield Problem(cloud.location_keys[0], "is required.", fix)
     if cloud.project_key and not plan.project:
         yield Problem(cloud.project_key, "is required.", "Set it to the project's ID.")
+
+
+@fleet_rule()
+def place_is_a_name(plan: Plan) -> Problems:
+    cloud = plan.platform
+    for key in (cloud.project_key, *cloud.location_keys):
+        # Azure also takes "West Europe", and Google a project such as example.com:ml.
+        if not Form(r"(?a)[-\w.:() ]*").fits(plan.config.values.get(key, "")):
+            cause = "holds a character that no such name has, perhaps an invisible one."
+            yield Problem(key, cause, "Type it again, on one line.")
 
 
 @fleet_rule()

@@ -66,17 +66,19 @@ def machine_is_known(pool: PoolPlan, plan: Plan) -> Problems:
     name, cloud = pool.machine.name, plan.platform
     if not (pool.created or (name and cloud.creates_nodes)):
         return
+    catalog = f"Name one that `gpufleet machines {cloud.name}` lists."
     if not name:
-        yield Problem("machine", "is required.", "Name one of the cloud's GPU machine types.")
+        yield Problem("machine", "is required.", catalog)
     elif not pool.machine.known and not cloud.takes_attached_gpus(name):
         hint = suggestion(name, (machine.name for machine in cloud.machines.values()))
-        unknown = f"{name} is not in the catalog of {cloud.title} GPU machines.{hint}"
+        unknown = f"{name} is not in the catalog of {cloud.title} GPU machines."
         if seller := cloud.seller_of(name):
-            yield Problem("machine", f"{name} is a machine of {seller}.", "Pick another.")
+            yield Problem("machine", f"{name} is a machine of {seller}.", catalog)
         elif pool.spec.gpu:
-            yield warning("machine", f"{unknown} Its description is taken on trust.")
+            yield warning("machine", f"{unknown} Its description is taken on trust.", hint)
         else:
-            yield Problem("machine", unknown, "For a newer one add gpu: {model, count}.")
+            newer = "For a GPU machine that is newer than the catalog, add gpu: {model, count}."
+            yield Problem("machine", unknown, f"{hint or catalog} {newer}")
 
 
 @pool_rule()

@@ -15,8 +15,11 @@ INSTANCE_TYPE_LABEL = "node.kubernetes.io/instance-type"
 # Labels that are ours or the operator's on every cloud: why, and what to do.
 _RESERVED = {
     "gpufleet/pool$": ("gpufleet sets it to the pool's name.", "Remove it."),
-    r"nvidia\.com/device-plugin\.config$": ("It follows from sharing.", "Use that key."),
-    r"nvidia\.com/mig\.config$": ("It follows from mig.", "Use that key."),
+    r"nvidia\.com/device-plugin\.config$": (
+        "It follows from sharing.",
+        "Remove it, and set sharing.",
+    ),
+    r"nvidia\.com/mig\.config$": ("It follows from mig.", "Remove it, and set mig."),
     r"nvidia\.com/gpu\.(present$|deploy\.)": ("The operator owns it and erases it.", "Remove it."),
 }
 
@@ -61,7 +64,8 @@ def selector_is_stable(pool: PoolPlan, plan: Plan) -> Problems:
             cause = "is set by node discovery, which waits for this selector."
             yield problem(f"selector.{key}", cause, "Use your own label.")
         if pool.labels.get(key, pool.selector[key]) != pool.selector[key]:
-            yield Problem(f"labels.{key}", "would take the nodes out of the pool's selector.")
+            cause = "would take the nodes out of the pool's selector."
+            yield Problem(f"labels.{key}", cause, "Remove it.")
 
 
 @pool_rule(created=False, reads=("nodeNames", "selector", "machine"))
@@ -81,7 +85,8 @@ def pools_are_disjoint(plan: Plan) -> Problems:
         shared = set(first.spec.node_names) & set(second.spec.node_names)
         one, other = first.selector, second.selector
         if shared:
-            yield Problem(f"{second.key}.nodeNames", f"{min(shared)} is in {first.name} too.")
+            cause = f"{min(shared)} is in {first.name} too."
+            yield Problem(f"{second.key}.nodeNames", cause, "List each node in one pool.")
         elif one and other and plan.platform.nodes.may_overlap(one, other):
             fix = "Give both the same key with two values."
             yield Problem(f"{second.key}.selector", f"could match a node of {first.name}.", fix)

@@ -23,9 +23,9 @@ def _derived_fields(
         spelling = normalize_key(path)
         for field, use in derived.items():
             if is_under(spelling, normalize_key(field)) or is_under(normalize_key(field), spelling):
-                yield Problem(
-                    f"{key}.{path}", f"is derived by gpufleet. It follows from {use}.", "Remove it."
-                )
+                # Where no key gives all that the input could, `use` is a sentence that says so.
+                why = use if use.endswith(".") else f"It follows from {use}."
+                yield Problem(f"{key}.{path}", f"is derived by gpufleet. {why}", "Remove it.")
                 break
         else:
             if value is None:
@@ -44,7 +44,10 @@ def pool_overrides_leave_derived_fields(pool: PoolPlan, plan: Plan) -> Problems:
             given.launch_template, effects["launchTemplate"], key, has_fabric
         )
     elif given.launch_template:
-        yield Problem(key, f"does not exist on {plan.platform.title}.", "Use overrides.nodePool.")
+        cause = (
+            f"does not exist on {plan.platform.title}, where overrides.nodePool has every input."
+        )
+        yield Problem(key, cause, "Remove it.")
 
 
 @fleet_rule()
@@ -60,4 +63,6 @@ def secure_boot_takes_the_driver(pool: PoolPlan, plan: Plan) -> Problems:
     compiles = pool.driver.source == "operator" and not given.nvidia_driver.get("usePrecompiled")
     if compiles and plan.operator.delivery != "preinstalled" and overridden(given.node_pool, path):
         cause = "rejects the unsigned driver that the operator compiles."
-        yield Problem(f"overrides.nodePool.{path}", cause, "Remove it, or use driver: cloud.")
+        yield Problem(
+            f"overrides.nodePool.{path}", cause, "Remove it, or remove driver from every pool."
+        )

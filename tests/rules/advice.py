@@ -96,6 +96,7 @@ def as_told(pattern, follow=set_it):
 
 
 take_the_value = as_told(r"Did you mean (\S+)\?")
+take_the_advice = as_told(r"Use (\S+?)\.?( |$)")
 take_the_name = as_told(r"Did you mean (\S+)\?", rename_it)
 
 

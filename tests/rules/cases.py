@@ -1,6 +1,18 @@
 """Cases for the rules that hold on every cloud."""
 
-from tests.rules.stacks import AUTOSCALED, TWO_ZONES, WARNS, fabric, on_prem
+from tests.rules.advice import (
+    ELSEWHERE,
+    as_told,
+    both,
+    keys,
+    pool,
+    remove_it,
+    rename_it,
+    set_it,
+    take_the_advice,
+    take_the_value,
+)
+from tests.rules.stacks import AUTOSCALED, BLOCK, TWO_ZONES, WARNS, fabric, on_prem
 from tests.support import (
     A100,
     AKS_SUBNET,
@@ -8,6 +20,7 @@ from tests.support import (
     FAST,
     H100,
     PLAIN,
+    RESERVATION_GROUP,
     RESERVED,
     ROCE,
     SLICED,
@@ -15,128 +28,145 @@ from tests.support import (
     stack_with_pool,
 )
 
+LIKE = as_told(r"like (\S+)\.")
+OWN_LABEL = rename_it("example.com/x")
+EKS_ZONE = {"zones": ["us-east-1a"]}
+
 # fmt: off
 CASES = {
     "at_least_one_pool": [
-        (stack("aks", {}), "pools: is empty"),
+        (stack("aks", {}), "pools: is empty", keys(pools={"a": PLAIN["aks"] | {"nodes": 0}})),
     ],
     "pool_name_fits_cloud": [
-        (stack("aks", {"gpu-pool": PLAIN["aks"]}), "pools.gpu-pool: AKS takes up to 12"),
-        (stack("aks", {"abcdefghijklm": PLAIN["aks"]}), "up to 12"),
-        (stack("gke", {"a" * 40: PLAIN["gke"]}), "up to 39"),
+        (stack("aks", {"gpu-pool": PLAIN["aks"]}), "pools.gpu-pool: AKS takes up to 12", rename_it("gpupool")),
+        (stack("aks", {"abcdefghijklm": PLAIN["aks"]}), "up to 12", rename_it("abcdefghijkl")),
+        (stack("gke", {"a" * 40: PLAIN["gke"]}), "up to 39", rename_it("a" * 39)),
     ],
     "system_name_is_taken": [
-        (stack("eks", {"system": PLAIN["eks"]}), "pools.system: is the name"),
+        (stack("eks", {"system": PLAIN["eks"]}), "pools.system: is the name", rename_it("gpu")),
     ],
     "pool_keys_fit_cloud": [
-        (stack_with_pool("none", nodes=2), "pools.work.nodes: has no effect"),
-        (stack_with_pool("eks", selector={"a": "b"}), "pools.work.selector: is for cloud: none"),
+        (stack_with_pool("none", diskGb=200), "pools.work.diskGb: has no effect"),
+        (stack_with_pool("eks", selector={"a": "b"}), "pools.work.selector: is for nodes that", pool(create=False)),
+        (stack_with_pool("none", overrides={"nodePool": {"maxPods": 1}}), "takes only nvidiaDriver", pool(overrides={"nodePool": None})),
     ],
     "machine_is_known": [
-        (stack_with_pool("gke", machine="a3-ultragpu8g"), "pools.work.machine: .* Did you mean a3-ultragpu-8g"),
-        (stack_with_pool("aks", machine="p5.48xlarge"), "a machine of EKS"),
-        (stack("eks", {"work": {}}), "pools.work.machine: is required"),
-        (stack_with_pool("eks", machine="p9.48xlarge", gpu="H200"), "taken on trust", WARNS),
+        (stack_with_pool("gke", machine="a3-ultragpu8g"), "pools.work.machine: .* Did you mean a3-ultragpu-8g", both(take_the_value, pool(capacity="spot"))),
+        (stack_with_pool("aks", machine="p5.48xlarge"), "a machine of EKS", set_it(A100)),
+        (stack("eks", {"work": {}}), "pools.work.machine: is required", pool(machine="g6.xlarge")),
+        (stack_with_pool("eks", machine="p9.48xlarge", gpu="H200"), "taken on trust", WARNS, set_it("p5e.48xlarge")),
+        (stack_with_pool("eks", machine="p9.48xlarge"), "newer than the catalog", pool(gpu={"model": "H200", "count": 8})),
     ],
     "gpu_agrees_with_machine": [
-        (stack_with_pool("aks", gpu="H100"), "pools.work.gpu: .* has 1 x T4"),
-        (stack_with_pool("aks", gpu={"model": "T4", "count": 2}), "has 1 x T4"),
+        (stack_with_pool("aks", gpu="H100"), "pools.work.gpu: .* has 1 x T4", remove_it),
+        (stack_with_pool("aks", gpu={"model": "T4", "count": 2}), "has 1 x T4", remove_it),
     ],
     "gpu_is_known": [
-        (stack_with_pool("none", gpu="H1000"), "Did you mean H100", WARNS),
+        (stack_with_pool("none", gpu="H1000"), "Did you mean H100", WARNS, take_the_value),
     ],
     "machine_has_caveat": [
-        (stack_with_pool("eks", machine="g7.2xlarge"), "driver 595", WARNS),
+        (stack_with_pool("eks", machine="g6f.large"), "GRID driver", WARNS),
     ],
     "disk_fits_cloud": [
-        (stack_with_pool("aks", diskGb=10), "pools.work.diskGb: must lie between 30"),
+        (stack_with_pool("aks", diskGb=10), "pools.work.diskGb: must lie between 30", as_told(r"between (\d+)")),
     ],
     "label_is_not_reserved": [
-        (stack_with_pool("eks", labels={"node-role.kubernetes.io/gpu": "x"}), "labels.node-role.*never join"),
-        (stack_with_pool("gke", labels={"k8s.io/a": "x"}), "reserved on GKE"),
-        (stack_with_pool("gke", labels={"cloud.google.com/gke-spot": "true"}), "reserved on GKE"),
-        (stack_with_pool("aks", labels={"accelerator": "nvidia"}), "reserved on AKS"),
-        (stack_with_pool("aks", labels={"kubernetes.azure.com/mode": "x"}), "reserved on AKS"),
+        (stack_with_pool("eks", labels={"node-role.kubernetes.io/gpu": "x"}), "labels.node-role.*never join", OWN_LABEL),
+        (stack_with_pool("gke", labels={"k8s.io/a": "x"}), "reserved on GKE", OWN_LABEL),
+        (stack_with_pool("gke", labels={"cloud.google.com/gke-spot": "true"}), "reserved on GKE", OWN_LABEL),
+        (stack_with_pool("aks", labels={"accelerator": "nvidia"}), "reserved on AKS", OWN_LABEL),
+        (stack_with_pool("aks", labels={"kubernetes.azure.com/mode": "x"}), "reserved on AKS", OWN_LABEL),
         (stack_with_pool("aks", labels={"nvidia.com/gpu.deploy.device-plugin": "false"}), "erases it"),
         (stack_with_pool("none", labels={"nvidia.com/gpu.present": "true"}), "erases it"),
-        (stack_with_pool("aks", labels={"nvidia.com/mig.config": "all-1g.5gb"}), "follows from mig"),
+        (stack_with_pool("aks", labels={"nvidia.com/mig.config": "all-1g.5gb"}), "follows from mig", both(remove_it, pool(machine=A100, mig="1g.10gb"))),
         (stack_with_pool("aks", labels={"gpufleet/pool": "other"}), "pool's name"),
+        (stack_with_pool("aks", capacity="spot", labels={"kubernetes.azure.com/scalesetpriority": "no"}), "must be spot"),
+        (stack_with_pool("eks", labels={"nvidia.com/device-plugin.config": "a"}), "from sharing", both(remove_it, pool(**SLICED))),
     ],
     "one_value_per_taint": [
-        (stack_with_pool("aks", taints=["a=1:NoSchedule", "a=2:NoSchedule"]), "2 values"),
+        (stack_with_pool("aks", taints=["a=1:NoSchedule", "a=2:NoSchedule"]), "2 values", set_it(["a=1:NoSchedule"])),
     ],
     "taint_is_not_reserved": [
-        (stack_with_pool("eks", taints=["node.kubernetes.io/not-ready:NoSchedule"]), "sets and clears"),
+        (stack_with_pool("eks", taints=["node.kubernetes.io/not-ready:NoSchedule"]), "sets and clears", set_it(["example.com/new:NoSchedule"])),
     ],
     "selector_is_stable": [
-        (stack_with_pool("none", selector={"nvidia.com/gpu.product": "T4"}), "set by node discovery"),
+        (stack_with_pool("none", selector={"nvidia.com/gpu.product": "T4"}), "set by node discovery", OWN_LABEL),
         (stack_with_pool("none", selector={"a": "1"}, labels={"a": "2"}), "out of the pool's selector"),
     ],
     "several_pools_are_described": [
-        (on_prem({}, {"selector": {"a": "1"}}), "pools.a.selector: is required"),
-        (on_prem({"selector": {"a": "2"}, "gpu": None}, {"selector": {"a": "1"}}), "pools.a.gpu"),
+        (on_prem({}, {"selector": {"a": "1"}}), "pools.a.selector: is required", pool(selector={"a": "2"})),
+        (on_prem({"selector": {"a": "2"}, "gpu": None}, {"selector": {"a": "1"}}), "pools.a.gpu", pool(gpu={"model": "T4", "count": 2})),
     ],
     "pools_are_disjoint": [
-        (on_prem({"selector": {"x": "1"}}, {"selector": {"y": "1"}}), "pools.b.selector: could match"),
-        (on_prem({"nodeNames": ["n"]}, {"nodeNames": ["n"]}), "n is in a too"),
+        (on_prem({"selector": {"x": "1"}}, {"selector": {"y": "1"}}), "pools.b.selector: could match", pool(selector={"x": "2"})),
+        (on_prem({"nodeNames": ["n"]}, {"nodeNames": ["n"]}), "n is in a too", set_it(["m"])),
     ],
     "labels_need_a_hand": [
         (stack_with_pool("none", selector={"a": "1"}, **SLICED),
-         "kubectl label nodes -l a=1 --overwrite nvidia.com/device-plugin.config=work", WARNS),
+         "kubectl label nodes -l a=1 --overwrite nvidia.com/device-plugin.config=work", WARNS, ELSEWHERE),
     ],
     "capacity_is_on_offer": [
-        (stack_with_pool("aks", capacity="flex-start"), "AKS has no flex-start"),
-        (stack_with_pool("gke", machine="a3-ultragpu-8g"), "has no on-demand .* spot or flex-start"),
-        (stack_with_pool("eks", machine="p6e-gb200.36xlarge"), "Use capacity-block"),
+        (stack_with_pool("aks", capacity="flex-start"), "AKS has no flex-start", take_the_advice),
+        (stack_with_pool("gke", machine="a3-ultragpu-8g"), "has no on-demand .* Use spot. It also has flex-start", take_the_advice),
+        (stack_with_pool("eks", machine="p6e-gb200.36xlarge"), "Use capacity-block.* capacity.id: must .* zones: must", pool(**BLOCK, **EKS_ZONE)),
     ],
     "reservation_has_id": [
-        (stack_with_pool("eks", capacity="reservation", zones=["us-east-1a"]), "capacity.id: must be .* cr-"),
-        (stack_with_pool("aks", capacity={"type": "reservation", "id": "group"}), "resource ID"),
-        (stack_with_pool("eks", capacity={"id": "cr-1"}), "no effect on on-demand"),
+        (stack_with_pool("eks", capacity="reservation", zones=["us-east-1a"]), "capacity.id: must be .* cr-", set_it({"type": "reservation", "id": "cr-1"})),
+        (stack_with_pool("aks", capacity={"type": "reservation", "id": "group"}), "resource ID", set_it(RESERVATION_GROUP)),
+        (stack_with_pool("eks", capacity={"id": "cr-1"}), "no effect on on-demand.* zones: must", pool(capacity={"type": "reservation"}, **EKS_ZONE)),
     ],
     "zones_are_in_region": [
-        (stack_with_pool("gke", zones=["europe-west4-a"]), "like us-central1-a"),
-        (stack_with_pool("eks", zones=["use1-az4"]), "like us-east-1a"),
-        (stack_with_pool("aks", zones=["westeurope-1"]), 'like "1"'),
+        (stack_with_pool("gke", zones=["europe-west4-a"]), "like us-central1-a", LIKE),
+        (stack_with_pool("eks", zones=["use1-az4"]), "like us-east-1a", LIKE),
+        (stack_with_pool("aks", zones=["westeurope-1"]), 'like "1"', LIKE),
     ],
     "subnets_fit_network": [
-        (stack_with_pool("eks", subnets=["subnet-1"]), "Set cluster.network"),
-        (stack("aks", {"w": PLAIN["aks"] | {"subnets": ["s"]}}, cluster=EXISTING["aks"]), "resource ID"),
+        (stack_with_pool("eks", subnets=["subnet-1"]), "as cluster.network", keys(cluster={"network": "vpc-1"})),
+        (stack("aks", {"w": PLAIN["aks"] | {"subnets": ["s"]}}, cluster=EXISTING["aks"]), "resource ID", set_it([AKS_SUBNET])),
     ],
     "autoscaler_knows_resources": [
-        (stack_with_pool("gke", **AUTOSCALED, sharing=SLICED["sharing"] | {"renameByDefault": True}), "gpu.shared", WARNS),
-        (stack_with_pool("aks", **FAST["aks"] | AUTOSCALED), "rdma/ib", WARNS),
+        (stack_with_pool("gke", **AUTOSCALED, sharing=SLICED["sharing"] | {"renameByDefault": True}), "gpu.shared", WARNS, pool(nodes={"min": 1})),
+        (stack_with_pool("aks", **FAST["aks"] | AUTOSCALED), "rdma/ib", WARNS, pool(nodes={"min": 1})),
     ],
     "machine_has_fabric": [
         (stack_with_pool("gke", machine="a3-highgpu-8g", fabric="tcpxo"), "pools.work.fabric: tcpxo needs a3-megagpu-8g"),
-        (stack_with_pool("gke", machine="a3-highgpu-8g", fabric="auto"), "TCPX, .* not supported"),
-        (stack_with_pool("gke", machine="a3-highgpu-8g", fabric="tcpx"), "TCPX, .* not supported"),
+        (stack_with_pool("gke", machine="a3-highgpu-8g", fabric="auto"), "TCPX, .* not supported", set_it("none")),
+        (stack_with_pool("gke", machine="a3-highgpu-8g", fabric="tcpx"), "TCPX, .* not supported", pool(machine="a3-megagpu-8g", fabric="tcpxo")),
         (stack_with_pool("aks", fabric="auto"), "auto finds no fabric"),
-        (stack_with_pool("aks", machine=H100, fabric="efa"), "Use infiniband"),
+        (stack_with_pool("aks", machine=H100, fabric="efa"), "Use infiniband", take_the_advice),
         (stack_with_pool("eks", fabric="efa", zones=["us-east-1a"]), "needs g6.8xlarge"),
         (stack_with_pool("none", fabric="infiniband"), "no fabric on cloud: none"),
+        (stack_with_pool("aks", machine=H100, fabric="tcpx"), "no tcpx on AKS", take_the_advice),
+        (stack_with_pool("aks", fabric="efa"), "no efa on AKS. Remove it"),
+        (stack_with_pool("gke", **ROCE | {"fabric": "tcpxo"}), "Use roce", take_the_advice),
+        (stack_with_pool("eks", machine="p5.48xlarge", fabric="roce"), "Use efa. .* zones: efa", pool(fabric="efa", **EKS_ZONE)),
+        (stack_with_pool("aks", machine="Standard_N9", gpu="H200", fabric="auto"), "or write infiniband", set_it("infiniband")),
     ],
     "fabric_is_not_forgotten": [
-        (stack_with_pool("aks", machine=H100, nodes=2), "fabric: auto", WARNS),
+        (stack_with_pool("aks", machine=H100, nodes=2), "fabric: auto", WARNS, pool(fabric="auto")),
+        (stack_with_pool("aks", machine=H100, nodes=2), "fabric: none", WARNS, pool(fabric="none")),
+        (stack_with_pool("eks", machine="p5.48xlarge", nodes=2), "auto. .* zones: .* Name exactly one", WARNS, pool(fabric="auto", **EKS_ZONE)),
+        (stack_with_pool("gke", machine="a3-megagpu-8g", nodes=2, driver="operator", **SLICED), "sharing: .* driver: ", WARNS, pool(fabric="auto", driver=None, sharing=None)),
     ],
     "fabric_options_fit": [
-        (fabric("gke", cuda=11), "fabric.cuda: .* 12 or 13"),
+        (fabric("gke", cuda=11), "fabric.cuda: .* 12 or 13", set_it(13)),
         (fabric("aks", cuda=12), "for tcpxo only"),
         (fabric("eks", nics="shared"), "infiniband only"),
         (fabric("eks", nics=33), "the machine has 32"),
-        (stack_with_pool("eks", **FAST["eks"] | {"machine": "p9.48xlarge", "gpu": "H200"}), "nics: is required"),
+        (stack_with_pool("eks", **FAST["eks"] | {"machine": "p9.48xlarge", "gpu": "H200"}), "nics: is required", pool(fabric={"type": "efa", "nics": 16})),
+        (stack_with_pool("eks", fabric={"type": "none", "placement": True}), "no effect without a fabric"),
     ],
     "fabric_is_in_one_zone": [
-        (stack_with_pool("gke", **FAST["gke"] | TWO_ZONES), "exactly one"),
-        (stack_with_pool("aks", **FAST["aks"], zones=[1, 2]), "exactly one"),
+        (stack_with_pool("gke", **FAST["gke"] | TWO_ZONES), "exactly one", set_it(["us-central1-a"])),
+        (stack_with_pool("aks", **FAST["aks"], zones=[1, 2]), "exactly one", set_it([1])),
     ],
     "placement_is_possible": [
-        (stack_with_pool("eks", **FAST["eks"] | RESERVED["eks"] | {"fabric": {"type": "efa", "placement": True}}), "an existing one"),
+        (stack_with_pool("eks", **FAST["eks"] | RESERVED["eks"] | {"fabric": {"type": "efa", "placement": True}}), "an existing one", set_it("mine")),
     ],
     "fabric_takes_whole_gpus": [
-        (stack_with_pool("gke", **FAST["gke"], **SLICED), "pools.work.sharing: tcpxo"),
-        (stack_with_pool("gke", **FAST["gke"], mig="1g.10gb"), "pools.work.mig: tcpxo"),
-        (stack_with_pool("aks", **FAST["aks"], **SLICED), "whole GPUs", WARNS),
+        (stack_with_pool("gke", **FAST["gke"], **SLICED), "pools.work.sharing: tcpxo", remove_it),
+        (stack_with_pool("gke", **FAST["gke"], mig="1g.10gb"), "pools.work.mig: tcpxo", remove_it),
+        (stack_with_pool("aks", **FAST["aks"], **SLICED), "whole GPUs", WARNS, remove_it),
     ],
     "cluster_keys_have_an_effect": [
         (stack("eks", cluster={"resourceGroup": "x"}), "cluster.resourceGroup: has no effect"),
@@ -146,22 +176,22 @@ CASES = {
         (stack("none", cluster={"context": "c", "version": "1.35"}), "cluster.version: has no effect"),
     ],
     "cluster_name_fits_cloud": [
-        (stack("gke", cluster="My_Cluster"), "cluster.name: GKE takes"),
+        (stack("gke", cluster="My_Cluster"), "cluster.name: GKE takes", set_it("my-cluster")),
     ],
     "version_is_usable": [
-        (stack("eks", cluster={"version": "1.35.2"}), "too exact"),
-        (stack("eks", cluster={"version": "1.34"}), "left standard support", WARNS),
+        (stack("eks", cluster={"version": "1.35.2"}), "too exact", as_told(r"Write (\S+)\.")),
+        (stack("eks", cluster={"version": "1.34"}), "left standard support", WARNS, take_the_advice),
     ],
     "identities_fit_cloud": [
-        (stack("eks", cluster={"admins": ["arn:aws:sts::1:assumed-role/a/b"]}), "IAM role or user"),
-        (stack("gke", cluster={"nodeIdentity": "nodes"}), "service account's email"),
+        (stack("eks", cluster={"admins": ["arn:aws:sts::1:assumed-role/a/b"]}), "IAM role or user", set_it(["arn:aws:iam::1:role/a"])),
+        (stack("gke", cluster={"nodeIdentity": "nodes"}), "service account's email", set_it("nodes@acme.iam.gserviceaccount.com")),
     ],
     "system_pool_can_run_controllers": [
-        (stack("eks", cluster={"systemPool": "g6.xlarge"}), "has GPUs"),
+        (stack("eks", cluster={"systemPool": "g6.xlarge"}), "has GPUs", set_it("m6i.xlarge")),
     ],
     "tags_fit_cloud": [
-        (stack("gke", tags={"Team": "ML"}), "tags.Team: GKE takes"),
-        (stack("eks", tags={"aws:x": "y"}), "aws:"),
+        (stack("gke", tags={"Team": "ML"}), "tags.Team: GKE takes", keys(tags={"Team": None, "team": "ml"})),
+        (stack("eks", tags={"aws:x": "y"}), "aws:", rename_it("x")),
     ],
     "pool_overrides_leave_derived_fields": [
         (stack_with_pool("aks", overrides={"nodePool": {"nodeTaints": []}}), "nodePool.nodeTaints: .* taints"),
@@ -170,13 +200,19 @@ CASES = {
         (stack_with_pool("eks", overrides={"launchTemplate": {"imageId": "ami-1"}}), "imageId"),
         (stack_with_pool("aks", overrides={"launchTemplate": {"keyName": "k"}}), "does not exist on AKS"),
         (stack_with_pool("eks", overrides={"launchTemplate": {"namePrefix": "a"}}), "the pool's name"),
+        (stack_with_pool("aks", overrides={"nodePool": {"maxPods": None}}), "is null"),
     ],
     "cluster_overrides_leave_derived_fields": [
-        (stack("gke", cluster={"overrides": {"datapathProvider": "LEGACY_DATAPATH"}}), "fabric"),
+        (stack("gke", cluster={"overrides": {"datapathProvider": "LEGACY_DATAPATH"}}), "datapathProvider: is derived"),
+    ],
+    "place_is_a_name": [
+        (stack("eks", **{"aws:region": "us-east-1\x1b[2J"}), "aws:region: holds a character", set_it("us-east-1")),
+        (stack("gke", **{"gcp:project": "acme\n"}), "gcp:project: holds", set_it("example.com:acme")),
+        (stack("aks", **{"azure-native:location": "west\u200beurope"}), "location: holds", set_it("West Europe")),
     ],
     "provider_knows_the_place": [
-        (stack("eks", **{"aws:region": ""}), "aws:region: is required"),
-        (stack("gke", **{"gcp:project": ""}), "gcp:project: is required"),
+        (stack("eks", **{"aws:region": ""}), "aws:region: is required", set_it("us-east-1")),
+        (stack("gke", **{"gcp:project": ""}), "gcp:project: is required", set_it("acme")),
     ],
 }
 VALID = [

@@ -20,7 +20,7 @@ def aks_cluster_is_usable(plan: Plan) -> Problems:
     if not cluster.create and not cluster.resource_group:
         yield Problem("cluster.resourceGroup", "is required to find an existing AKS cluster.")
     if cluster.system_pool.nodes < 2:
-        yield warning("cluster.systemPool.nodes", "AKS asks for 2 or more.")
+        yield warning("cluster.systemPool.nodes", "is below the 2 that AKS asks for.", "Remove it.")
     if network := cluster.network:
         subnets = set(filter(None, (network.id, *network.subnets)))
         if len(subnets) != 1 or not LIMITS.subnet.fits(subnets.pop()):
@@ -54,10 +54,10 @@ def aks_may_not_reserve(pool: PoolPlan, plan: Plan) -> Problems:
 def aks_has_a_driver_for_it(pool: PoolPlan, plan: Plan) -> Problems:
     if pool.driver.source == "cloud" and pool.spec.gpu and not pool.machine.known:
         cause = "AKS installs none on a size it does not support."
-        yield warning("driver", cause, "On such a size use operator.")
+        yield warning("driver", cause, "If it lacks this one, set driver: operator on every pool.")
     if pool.driver.source == "operator" and pool.machine.grid:
         cause = f"{pool.machine.name} needs the GRID driver, which only AKS has."
-        yield Problem("driver", cause, "Use cloud.")
+        yield Problem("driver", cause, "Remove driver from every pool.")
 
 
 @pool_rule(created=True)

@@ -42,7 +42,9 @@ def eks_pool_names_its_zone(pool: PoolPlan, plan: Plan) -> Problems:
     for zone in pool.spec.zones if plan.creates_network else ():
         if zone.startswith(plan.region) and not re.fullmatch(r"\D+\d+[a-g]", zone):
             yield Problem(
-                "zones", f"Our VPC has no room for {zone}.", "Bring one: cluster.network."
+                "zones",
+                f"The VPC that gpufleet creates has no room for {zone}.",
+                "Name a VPC of your own as cluster.network.",
             )
 
 
@@ -63,7 +65,7 @@ def capacity_block_is_usable(pool: PoolPlan, plan: Plan) -> Problems:
 @pool_rule(created=True)
 def operator_has_a_driver_for_it(pool: PoolPlan, plan: Plan) -> Problems:
     if pool.driver.source == "operator":
-        yield Problem("driver", "NVIDIA has no driver image for Amazon Linux.", "Use cloud.")
+        yield Problem("driver", "NVIDIA has no driver image for Amazon Linux.", "Remove it.")
 
 
 @pool_rule(created=True)
@@ -87,7 +89,9 @@ def disks_are_named_and_sized_once(pool: PoolPlan, plan: Plan) -> Problems:
         if not isinstance(name := overridden(disk, "deviceName"), str):
             yield Problem(key, "has an entry without a deviceName.", "Give it one.")
         elif name == ROOT_DISK and overridden(disk, "ebs.volumeSize") is not None:
-            yield Problem(key, f"sizes the root disk, {name}.", "Use diskGb.")
+            yield Problem(
+                key, f"sizes the root disk, {name}.", "Remove its volumeSize, and set diskGb."
+            )
 
 
 @pool_rule(created=True)

@@ -40,7 +40,7 @@ def gke_has_the_gpu(pool: PoolPlan, plan: Plan) -> Problems:
     gpu = pool.machine.gpu
     if pool.spec.gpu and not gpu.gke_accelerator:
         hint = suggestion(gpu.model, GPUS) if gpu.model not in GPUS else ""
-        fix = f"Give its accelerator type, nvidia-...{hint}"
+        fix = f"{hint} For a newer GPU give its accelerator type, which begins with nvidia-."
         yield Problem("gpu.model", f"GKE has no {gpu.model} that we know of.", fix)
     if gpu.model == "T4":
         yield warning("gpu", "Google's support for T4 ends on 2027-08-01. Plan a move to L4.")
@@ -51,18 +51,26 @@ def n1_can_carry_gpus(pool: PoolPlan, plan: Plan) -> Problems:
     machine = pool.machine
     if not machine.name.startswith("n1-"):
         return
+    vcpus = int(match[1]) if (match := re.search(r"-(\d+)", machine.name)) else 0
+
+    def counts_of(model: str) -> list[int]:
+        return [count for count, most in N1_GPUS[model].items() if vcpus <= most]
+
+    example = f"{{model: T4, count: {min(counts_of('T4'), default=1)}}}"
     if not pool.spec.gpu:
-        yield Problem("gpu", "is required: N1 has no GPU of its own.", "Add gpu: {model: T4}.")
-    elif machine.gpu.model in GPUS.keys() - {"T4", "P4", "P100", "V100"}:
         yield Problem(
-            "gpu.model", f"N1 cannot carry {machine.gpu.model}.", "Use T4, P4, P100 or V100."
+            "gpu", "is required: N1 has no GPU of its own.", f"Add one such as {example}."
         )
+    elif machine.gpu.model in GPUS.keys() - {"T4", "P4", "P100", "V100"}:
+        cause = f"N1 cannot carry {machine.gpu.model}, only T4, P4, P100 or V100."
+        yield Problem("gpu.model", cause, f"Write a gpu such as {example}.")
     elif limits := N1_GPUS.get(machine.gpu.model):
-        vcpus = re.search(r"-(\d+)", machine.name)
+        fitting = " or ".join(map(str, counts_of(machine.gpu.model)))
+        fix = f"Use {fitting}." if fitting else "Use a machine with fewer vCPUs."
         if machine.count not in limits:
-            yield Problem("gpu.count", f"N1 takes {', '.join(map(str, limits))} of them.")
-        elif vcpus and int(vcpus[1]) > (most := limits[machine.count]):
-            yield Problem("gpu.count", f"allows {most} vCPUs at most.", "Add GPUs, or shrink it.")
+            yield Problem("gpu.count", f"N1 takes {', '.join(map(str, limits))} of them.", fix)
+        elif vcpus > (most := limits[machine.count]):
+            yield Problem("gpu.count", f"allows {most} vCPUs at most.", fix)
 
 
 @pool_rule(created=True, reads=("nodes",))
@@ -82,9 +90,10 @@ def gke_size_divides_by_zones(pool: PoolPlan, plan: Plan) -> Problems:
             f"GKE puts as many nodes in each zone, and {size.initial} does not divide by {zones} "
             "zones."
         )
-        yield Problem("nodes", cause, "Change one of the two.")
+        yield Problem("nodes", cause, f"Use a multiple of {zones}.")
     elif size.initial < size.min:
-        yield warning("nodes", f"starts with {size.initial}, and grows to min only on demand.")
+        cause = f"starts with {size.initial}, and grows to min only on demand."
+        yield warning("nodes", cause, f"Give it a min that is a multiple of its {zones} zones.")
 
 
 @pool_rule(created=True)
@@ -95,7 +104,9 @@ def gke_pool_names_its_zone(pool: PoolPlan, plan: Plan) -> Problems:
         yield Problem("zones", cause, is_warning=bool(zones))
     elif not zones and plan.location == plan.region:
         yield warning(
-            "zones", "is absent, so the pool takes the cluster's first, which may lack this GPU."
+            "zones",
+            "is absent, so the pool takes the cluster's first, which may lack this GPU.",
+            "Name a zone that has it.",
         )
 
 
@@ -104,7 +115,8 @@ def gke_fabric_is_usable(pool: PoolPlan, plan: Plan) -> Problems:
     if not pool.fabric:
         return
     if pool.os != "cos":
-        yield Problem("driver", f"{pool.fabric.type} needs Google's driver on COS.", "Use cloud.")
+        cause = f"{pool.fabric.type} needs Google's driver on COS."
+        yield Problem("driver", cause, "Remove driver from every pool.")
     is_large = pool.machine.name.startswith("a3-") and pool.size.max > MAX_COMPACT_A3_NODES
     if pool.fabric.placement and is_large:
         fix = "Set it to false, or split the pool."
