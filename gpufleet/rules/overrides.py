@@ -64,5 +64,5 @@ def secure_boot_takes_the_driver(pool: PoolPlan, plan: Plan) -> Problems:
     if compiles and plan.operator.delivery != "preinstalled" and overridden(given.node_pool, path):
         cause = "rejects the unsigned driver that the operator compiles."
         yield Problem(
-            f"overrides.nodePool.{path}", cause, "Remove it, or remove driver from every pool."
+            f"overrides.nodePool.{path}", cause, "Remove it, or use driver: cloud on every pool."
         )

@@ -107,7 +107,7 @@ CASES = {
     ],
     "capacity_is_on_offer": [
         (stack_with_pool("aks", capacity="flex-start"), "AKS has no flex-start", take_the_advice),
-        (stack_with_pool("gke", machine="a3-ultragpu-8g"), "has no on-demand .* Use spot. It also has flex-start", take_the_advice),
+        (stack_with_pool("gke", machine="a3-ultragpu-8g"), "has no on-demand .* Use spot. It also has flex-start", pool(capacity="spot")),
         (stack_with_pool("eks", machine="p6e-gb200.36xlarge"), "Use capacity-block.* capacity.id: must .* zones: must", pool(**BLOCK, **EKS_ZONE)),
     ],
     "reservation_has_id": [
