@@ -11,7 +11,6 @@ from gpufleet.merging import Json, leaves
 from gpufleet.problems import Problem, RefusedError
 from gpufleet.spec.config import NAMESPACE, StackConfig
 from gpufleet.spec.fields import OPAQUE, is_opaque
-from gpufleet.spec.fields import models_in as models_in
 from gpufleet.spec.fleet import FleetSpec
 from gpufleet.spec.near_misses import near_misses
 from gpufleet.spec.unknown_keys import fix_for_unknown

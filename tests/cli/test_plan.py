@@ -203,3 +203,11 @@ def test_queues_are_shown(plan):
         assert "research: 2 nvidia.com/gpu on work" in plan({"work": WORK}, style, queues=queues)
     document = json.loads(plan({"work": WORK}, "json", queues=queues))
     assert document["queues"]["research"]["quota"] == {"work": {"nvidia.com/gpu": 2}}
+
+
+@pytest.mark.parametrize("style", ["text", "markdown", "json"])
+def test_lines_to_paste_keep_their_shape(plan, style):
+    theirs = {"create": False, "selector": {"team": "a"}, "labels": {"one": "1", "two": "2"}}
+    text = plan({"a": theirs}, style, cluster=EXISTING["eks"])
+    text = json.loads(text)["warnings"][0]["fix"] if style == "json" else text
+    assert re.search(r'(?m)^( *)one: "1"\n\1two: "2"$', text)

@@ -1,8 +1,12 @@
 """Cases for the rules of AKS."""
 
+from functools import reduce
+
 from gpufleet.clouds.aks import account
+from gpufleet.merging import merge, nest
 from gpufleet.plan.model import Taint
 from tests.rules.advice import (
+    ELSEWHERE,
     keys,
     pool,
     remove_it,
@@ -20,6 +24,9 @@ from tests.support import (
     stack,
     stack_with_pool,
 )
+
+TOLERATIONS = {"tolerations": [{"key": "CriticalAddonsOnly", "operator": "Exists"}]}
+TOLERANT = reduce(merge, (nest(path, TOLERATIONS) for path in account.CONTROLLERS))
 
 # fmt: off
 CASES = {
@@ -46,13 +53,13 @@ CASES = {
         (stack_with_pool("aks", capacity="spot", overrides={"nodePool": {"upgradeSettings": {"maxSurge": "1"}}}), "spot pool"),
     ],
     "subscription_has_infiniband": [
-        Case(stack("aks", {"a": FAST["aks"]}), "is Pending.*az feature register", facts=account.InfiniBandFeature("Pending")),
-        Case(stack("aks", {"a": FAST["aks"]}), "unknown to us", WARNS, facts=account.InfiniBandFeature(None)),
+        Case(stack("aks", {"a": FAST["aks"]}), "is Pending.*az feature register", followed=ELSEWHERE, facts=account.InfiniBandFeature("Pending")),
+        Case(stack("aks", {"a": FAST["aks"]}), "unknown to us", WARNS, followed=ELSEWHERE, facts=account.InfiniBandFeature(None)),
     ],
     "aks_cluster_can_reserve": [
-        Case(stack("aks", {"a": PLAIN["aks"] | RESERVED["aks"]}, cluster=EXISTING["aks"]), "user-assigned", facts=account.ExistingCluster(False, {})),
+        Case(stack("aks", {"a": PLAIN["aks"] | RESERVED["aks"]}, cluster=EXISTING["aks"]), "user-assigned", followed=ELSEWHERE, facts=account.ExistingCluster(False, {})),
     ],
     "controllers_have_a_node": [
-        Case(stack("aks", cluster=EXISTING["aks"]), "CriticalAddonsOnly", facts=account.ExistingCluster(True, {"system": [Taint("CriticalAddonsOnly", "true", "NoSchedule")]})),
+        Case(stack("aks", cluster=EXISTING["aks"]), "CriticalAddonsOnly", followed=keys(operator={"values": TOLERANT}), facts=account.ExistingCluster(True, {"system": [Taint("CriticalAddonsOnly", "true", "NoSchedule")]})),
     ],
 }

@@ -3,6 +3,7 @@
 from gpufleet.clouds.gke import account
 from gpufleet.clouds.gke.inputs import node_account_name
 from tests.rules.advice import (
+    ELSEWHERE,
     as_told,
     keys,
     pool,
@@ -65,9 +66,9 @@ CASES = {
          "would delete it"),
     ],
     "gke_cluster_can_carry_the_pools": [
-        Case(stack("gke", {"a": FAST["gke"]}, cluster=EXISTING["gke"]), 'Autopilot', facts=account.ExistingCluster("1.35", is_autopilot=True)),
-        Case(stack("gke", {"a": FAST["gke"]}, cluster=EXISTING["gke"]), 'needs GKE 1.31', facts=account.ExistingCluster("1.30.1")),
-        Case(stack("gke", {"a": FAST["gke"]}, cluster=EXISTING["gke"]), 'Dataplane V2', facts=account.ExistingCluster("1.35", has_dataplane_v2=False)),
+        Case(stack("gke", {"a": FAST["gke"]}, cluster=EXISTING["gke"]), 'Autopilot', followed=ELSEWHERE, facts=account.ExistingCluster("1.35", is_autopilot=True)),
+        Case(stack("gke", {"a": FAST["gke"]}, cluster=EXISTING["gke"]), 'needs GKE 1.31', followed=ELSEWHERE, facts=account.ExistingCluster("1.30.1")),
+        Case(stack("gke", {"a": FAST["gke"]}, cluster=EXISTING["gke"]), 'Dataplane V2', followed=ELSEWHERE, facts=account.ExistingCluster("1.35", has_dataplane_v2=False)),
     ],
     "overrides_keep_the_fabric": [
         (stack_with_pool("gke", **FAST["gke"], overrides={"nodePool": {"node_config": {part: {"enabled": on}}}}), "breaks tcpxo")

@@ -24,7 +24,7 @@ class Case(NamedTuple):
     # The stack with the problem's fix applied, or a way to apply it from advice.py. The result
     # must be accepted, and be rid of the problem. "Remove it." is followed without being told.
     followed: object = None
-    # For a rule on facts: what the cloud answered.
+    # For a rule on facts: what the cloud answered, or a function of the plan that returns it.
     facts: object = None
 
     @classmethod

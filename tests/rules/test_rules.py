@@ -32,7 +32,9 @@ def problems_of(config, facts=None):
         plan = build_plan(config)
     except RefusedError as refused:
         return refused.problems
-    return check_facts(plan, facts) if facts else plan.warnings
+    if not facts:
+        return plan.warnings
+    return check_facts(plan, facts(plan) if callable(facts) else facts)
 
 
 @pytest.mark.parametrize(("code", "case"), CASES, ids=[code for code, _ in CASES])
