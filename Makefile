@@ -34,7 +34,7 @@ test: setup
 	$(BIN)/pytest -n auto --dist loadfile -m "not ($(SLOW))"
 
 # These tests often wait, so three keep two cores busy.
-test-slow: setup
+test-slow: .venv/linters
 	$(BIN)/pytest -n 3 --dist loadfile -m "$(SLOW)"
 
 lint: .venv/linters

@@ -6,6 +6,7 @@ from gpufleet.cli.arguments import add_stack
 from gpufleet.progress import say
 from gpufleet.sandbox import commands
 from gpufleet.spec.project import default_stack
+from gpufleet.spec.record import describes_a_fleet
 from gpufleet.spec.stack_file import read_stack
 
 
@@ -28,6 +29,10 @@ def run(args: argparse.Namespace) -> int:
         say(f"Using the stack {args.stack}.")
     config = read_stack(args.stack)
     if args.action == "up":
+        if not describes_a_fleet(config):
+            from gpufleet.testing.render import with_its_fleet  # loads Pulumi
+
+            config = with_its_fleet(config)
         commands.up(config, keep=not args.stop, operators=not args.no_operators)
     else:
         commands.down(config)

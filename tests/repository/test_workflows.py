@@ -64,6 +64,11 @@ def test_the_summary_puts_replacements_on_top(pull_request):
     assert "> - `work` is **replaced**: `pools.work.machine`" in done.stdout
 
 
+def test_a_loss_of_nodes_fails_the_summary_if_asked_to(pull_request):
+    done = pull_request("plan-summary.sh", FAIL_ON="loss")
+    assert (done.returncode, "`work` is **replaced**" in done.stdout) == (1, True)
+
+
 def test_a_refused_stack_fails_the_summary(pull_request, tmp_path):
     write_stack(tmp_path, "eks", {"work": {"machine": "nope"}}, name="same")
     done = pull_request("plan-summary.sh")

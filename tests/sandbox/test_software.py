@@ -160,5 +160,9 @@ def test_uneven_mig_beside_nodes_and_software_of_others(sandbox_of):
             "theirs-0": {"nvidia.com/gpu": "1"},
             "whole-0": {"nvidia.com/gpu": "1"},
         }
+        assert "whole" in pools_by_daemon_set(sandbox)["nvidia-device-plugin-daemonset"]
+        kubectl(sandbox, "label", "node", "whole-0", "nvidia.com/gpu.deploy.operands=false")
+        sandbox.settle()
+        assert pools_by_daemon_set(sandbox)["nvidia-device-plugin-daemonset"] == {"split", "theirs"}
         assert_healthy(sandbox, build_plan(config))
         assert steps(sandbox) == []
