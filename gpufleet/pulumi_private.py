@@ -43,6 +43,18 @@ def output_of(resource: pulumi.Resource, name: str) -> pulumi.Output[Any]:
     return output
 
 
+def state_of(resource: pulumi.Resource) -> Mapping[str, Any]:
+    """Waits until the resource is registered, and returns its known outputs by their wire names.
+
+    A provider's class has no property for some of its arguments, such as AWS's assumeRoles.
+    """
+    urn = wait_for(resource.urn.future())
+    found: Mapping[str, Any] = pulumi.runtime.invoke(
+        "pulumi:pulumi:getResource", {"urn": urn}
+    ).value
+    return dict(found["state"])
+
+
 def is_protected(resource: pulumi.Resource) -> bool:
     """Whether its options protect it, or those of an ancestor."""
     return bool(resource._protect)

@@ -13,6 +13,7 @@ from gpufleet.merging import Json
 from gpufleet.spec.fields import Model, models_in
 from gpufleet.spec.fleet import FleetSpec
 from gpufleet.spec.schema import schema
+from tools import components
 
 DOCS = Path(__file__).parents[1] / "docs"
 GENERATED = "<!-- Written by `make docs`. Edit the source, not this page. -->"
@@ -108,7 +109,12 @@ def machines() -> str:
     return "\n".join([GENERATED, introduction, profiles, *tables])
 
 
-PAGES = {"stack.schema.json": schema, "configuration.md": configuration, "machines.md": machines}
+PAGES = {
+    "components.md": lambda: f"{GENERATED}\n{components.page()}",
+    "stack.schema.json": schema,
+    "configuration.md": configuration,
+    "machines.md": machines,
+}
 
 if __name__ == "__main__":
     for name, write in PAGES.items():

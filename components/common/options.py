@@ -7,7 +7,7 @@ from typing import Any
 import pulumi
 
 from gpufleet.plan.cloud import Cloud
-from gpufleet.pulumi_private import output_of, wait_for
+from gpufleet.pulumi_private import state_of
 
 Options = pulumi.ResourceOptions
 
@@ -41,11 +41,8 @@ def explicit_provider(package: str, opts: Options | None) -> pulumi.ProviderReso
 
 
 def provider_setting(provider: pulumi.ProviderResource, name: str) -> Any:
-    """Returns one of a provider's arguments, or None. It waits until the provider exists.
-
-    An Output would not do: in every preview, an argument that was left out is unknown.
-    """
-    value = wait_for(output_of(provider, name).future())
+    """Returns one of a provider's arguments, by its camelCase name. Waits for the provider."""
+    value = state_of(provider).get(name)
     return json.loads(value) if isinstance(value, str) and value.startswith("[") else value
 
 

@@ -140,6 +140,8 @@ class OperatorDict(TypedDict, total=False):
     """The chart's version."""
     namespace: str
     """Default: `gpu-operator`."""
+    create_namespace: bool
+    """`False` uses a namespace that exists, and leaves it on destroy."""
     values: Mapping[str, Any]
     """Chart values, merged over ours. Any value but a map may be an Output."""
     tolerations: Sequence[str | TolerationDict]
@@ -173,6 +175,8 @@ class MonitoringDict(TypedDict, total=False):
     """Needs the Prometheus Operator's CRDs."""
     labels: Mapping[str, str]
     """The labels by which your Prometheus selects."""
+    runbook: str
+    """The URL of the page that the alerts link to."""
 
 
 class RegistryDict(TypedDict, total=False):

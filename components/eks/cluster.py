@@ -136,9 +136,7 @@ class EksCluster(Cluster):
     def _login(self) -> dict[str, str | None]:
         """Returns the flags for a token of the identity that the AWS provider acts as."""
         if provider := self.cloud_provider:
-            profile, roles = (
-                provider_setting(provider, key) for key in ("profile", "assume_roles")
-            )
+            profile, roles = (provider_setting(provider, key) for key in ("profile", "assumeRoles"))
         else:
             config = pulumi.Config("aws")
             profile = config.get("profile")

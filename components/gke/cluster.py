@@ -110,7 +110,7 @@ class GkeCluster(Cluster):
     ) -> None:
         parts = pulumi.Output.all(self.name, endpoint, endpoints, certificate)
         login, provider = ["gke-gcloud-auth-plugin"], self.cloud_provider
-        if account := provider and provider_setting(provider, "impersonate_service_account"):
+        if account := provider and provider_setting(provider, "impersonateServiceAccount"):
             login.append(f"--impersonate_service_account={account}")
         self.kubeconfig = parts.apply(lambda found: _kubeconfig(login, *found))
         # A zonal cluster does not list its own zone.

@@ -90,6 +90,8 @@ class GpuOperatorArgs(InClusterArgs):
     """The chart's version."""
     namespace: str | None = None
     """Default: `gpu-operator`."""
+    create_namespace: bool | None = None
+    """`False` uses a namespace that exists, and leaves it on destroy."""
     values: Mapping[str, Any] | None = None
     """Chart values, merged over ours. Any value but a map may be an Output."""
     tolerations: Sequence[str | TolerationDict] | None = None

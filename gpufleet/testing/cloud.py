@@ -102,6 +102,7 @@ class StandInCloud:
             "masterAuths": [{"clusterCaCertificate": self.certificate}],
             "nodeLocations": [] if is_zonal else [f"{location}-{letter}" for letter in "abc"],
             "privateClusterConfigs": [{"enablePrivateNodes": True}],
+            "controlPlaneEndpointsConfig": {"ipEndpointsConfig": {"enabled": True}},
             "datapathProvider": "ADVANCED_DATAPATH",
             "enableMultiNetworking": True,
             "workloadIdentityConfigs": [{"workloadPool": "sandbox.svc.id.goog"}],
