@@ -5,12 +5,12 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from gpufleet.api import build_plan
 from gpufleet.cli.arguments import add_stack
-from gpufleet.live.access import Stack, needs_outputs, stack_outputs, written_kubeconfig
+from gpufleet.live.access import UP_FIRST, Stack, needs_outputs, stack_outputs, written_kubeconfig
+from gpufleet.live.deployed import find_plan
 from gpufleet.plan.model import Plan
-from gpufleet.problems import Problem, RefusedError
-from gpufleet.spec.stack_file import read_stack
+from gpufleet.problems import FailedError, Problem, RefusedError
+from gpufleet.spec.config import StackConfig
 
 
 class Connection(NamedTuple):
@@ -28,6 +28,8 @@ def add_cluster_flags(parser: argparse.ArgumentParser, default: str) -> None:
 
 def add_connection(parser: argparse.ArgumentParser) -> None:
     add_stack(parser)
+    text = "the stack output that holds the fleet, where a program has several"
+    parser.add_argument("--fleet", metavar="OUTPUT", help=text)
     add_cluster_flags(parser, "the stack's own")
 
 
@@ -37,17 +39,26 @@ def check_kubeconfig_flag(args: argparse.Namespace) -> None:
 
 
 def open_stack(args: argparse.Namespace) -> Connection:
-    plan = build_plan(config := read_stack(args.stack))
+    plan, is_deployed, kubeconfig = find_plan(args.stack, args.fleet)
     check_kubeconfig_flag(args)
-    given = {"--kubeconfig": args.kubeconfig, "--context": args.context}
+    pools = frozenset(plan.spec.pools) if is_deployed else None
+    if args.kubeconfig or not needs_outputs(plan):
+        kubeconfig = args.kubeconfig or written_kubeconfig(plan)
+    else:
+        if not is_deployed:
+            kubeconfig, pools = _from_outputs(args.stack, plan.config)
+        if not kubeconfig:
+            raise FailedError(f"The outputs of {args.stack} hold no kubeconfig.\n{UP_FIRST}")
+    given = {"--fleet": args.fleet, "--kubeconfig": args.kubeconfig, "--context": args.context}
     flags = tuple(word for pair in given.items() if pair[1] for word in pair)
-    if args.kubeconfig:
-        return Connection(plan, Stack(args.stack, flags), args.kubeconfig, args.context)
-    context = args.context or plan.spec.cluster.context
-    if not needs_outputs(plan):
-        return Connection(plan, Stack(args.stack, flags), written_kubeconfig(plan), context)
+    context = args.context or (None if args.kubeconfig else plan.spec.cluster.context)
+    return Connection(plan, Stack(args.stack, flags, pools), kubeconfig, context)
+
+
+def _from_outputs(stack: str, config: StackConfig) -> tuple[str | None, frozenset[str] | None]:
+    """Returns the kubeconfig, and the names of the pools, that the last update exported."""
     # As typed, since a full name also says whose stack it is.
-    name = config.stack if config.path == Path(args.stack).absolute() else args.stack
+    name = config.stack if config.path == Path(stack).absolute() else stack
     outputs = stack_outputs(name, config.project_dir)
-    pools = frozenset(outputs["pools"]) if isinstance(outputs.get("pools"), dict) else None
-    return Connection(plan, Stack(args.stack, flags, pools), outputs["kubeconfig"], context)
+    pools = outputs.get("pools")
+    return outputs.get("kubeconfig"), frozenset(pools) if isinstance(pools, dict) else None

@@ -13,6 +13,8 @@ from gpufleet.plan.model import Plan
 from gpufleet.problems import FailedError
 from gpufleet.spec.fields import is_opaque
 
+UP_FIRST = "Run pulumi up first, or pass --kubeconfig."
+
 
 @dataclass(frozen=True)
 class Stack:
@@ -44,16 +46,14 @@ def written_kubeconfig(plan: Plan) -> str | None:
 def stack_outputs(stack: str, project_dir: Path | None) -> Json:
     """Returns the outputs of the stack's last update, secrets included."""
     if not shutil.which("pulumi"):
-        raise FailedError("Reading the stack's kubeconfig needs pulumi. Or pass --kubeconfig.")
+        raise FailedError("Reading the stack's outputs needs pulumi. Or pass --kubeconfig.")
     command = ["pulumi", "stack", "output", "--json", "--show-secrets", "--stack", stack]
     result = subprocess.run(
         [*command, "--non-interactive"], cwd=project_dir, capture_output=True, text=True
     )
-    outputs: Json = {} if result.returncode else json.loads(result.stdout)
-    if not outputs.get("kubeconfig"):
-        cause = result.stderr.strip() if result.returncode else "it has no such output."
+    if result.returncode:
         raise FailedError(
-            f"Cannot read the kubeconfig of {stack}: {cause}\n"
-            "Run pulumi up first, or pass --kubeconfig."
+            f"Cannot read the outputs of {stack}: {result.stderr.strip()}\n{UP_FIRST}"
         )
+    outputs: Json = json.loads(result.stdout)
     return outputs

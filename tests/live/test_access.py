@@ -21,7 +21,9 @@ def connect(tmp_path, monkeypatch):
         (tmp_path / "pulumi").write_text(f"#!/bin/sh\n{answer}\n")
         (tmp_path / "pulumi").chmod(0o755)
         stack = str(write_stack(tmp_path, cloud, **keys))
-        return open_stack(Namespace(stack=stack, kubeconfig=kubeconfig, context=context))
+        return open_stack(
+            Namespace(stack=stack, fleet=None, kubeconfig=kubeconfig, context=context)
+        )
 
     return run
 
@@ -32,7 +34,7 @@ def test_a_clouds_stack_gives_its_kubeconfig_and_its_pools(connect):
     assert connect("eks", {"kubeconfig": "{}"}).stack.deployed_pools is None
 
 
-@pytest.mark.parametrize(("outputs", "cause"), [(None, "no stack"), ({}, "no such output")])
+@pytest.mark.parametrize(("outputs", "cause"), [(None, "no stack"), ({}, "hold no kubeconfig")])
 def test_a_stack_that_is_not_up_never_leads_to_the_default_cluster(connect, outputs, cause):
     with pytest.raises(FailedError, match=f"{cause}.*\nRun pulumi up first"):
         connect("eks", outputs)

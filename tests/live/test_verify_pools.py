@@ -2,13 +2,15 @@
 
 import json
 import shlex
+from dataclasses import replace
 
 import pytest
 
 from gpufleet.live.access import Stack
 from gpufleet.live.kube import required_terms, satisfies
+from gpufleet.live.verify.nodes import gpu_model
 from tests.live.clusters import Cluster, ago, conditions, daemon_set, taint, thing
-from tests.support import A100, EXISTING, FAST, PLAIN, ROCE, SLICED
+from tests.support import A100, EXISTING, FAST, MACHINES, PLAIN, ROCE, SLICED
 
 GPU, PLUGIN = "nvidia.com/gpu", "nvidia-device-plugin-daemonset"
 DRAIN = "gpufleet drain prod work --node work-0"
@@ -118,6 +120,14 @@ def test_another_gpu_model(model, right, wrong):
     assert cluster.fine()["GPU model"] == model
     cluster.labels()["nvidia.com/gpu.product"] = wrong
     assert f"the plan has {model}. Next: Correct pools.work.gpu" in cluster.failure("GPU model")
+
+
+def test_the_gpu_of_every_machine_is_recognised():
+    cluster = with_pool()
+    for machine in (each for machines in MACHINES.values() for each in machines.values()):
+        cluster.labels()["nvidia.com/gpu.product"] = f"NVIDIA-{machine.gpu.model}"
+        pool = replace(cluster.plan.pool("work"), machine=machine)
+        assert not list(gpu_model(cluster.node(), pool)), machine.name
 
 
 def test_two_names_that_the_catalog_lacks_are_only_a_warning():

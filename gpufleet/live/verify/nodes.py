@@ -89,7 +89,8 @@ def gpu_model(node: Json, pool: PoolPlan) -> Iterator[Fault]:
 
 def _is_model(product: str, gpu: Gpu) -> bool:
     if gpu.model in GPUS:
-        return gpu_named(product) == gpu
+        # Not the machine's own entry, which a cloud may have altered.
+        return gpu_named(product) == GPUS[gpu.model]
     words = gpu.model.replace("-", " ").split()
     return all(normalize_gpu_name(word) in normalize_gpu_name(product) for word in words)
 
