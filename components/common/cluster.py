@@ -15,7 +15,7 @@ from .args import ClusterArgs
 from .base import Component, Steps, after
 from .inputs import for_each
 from .keys import given, is_output
-from .options import for_a_sibling, package_of, place_of, with_providers
+from .options import package_of, place_of, with_providers
 from .planning import (
     SOFTWARE_KEYS,
     ComponentConfig,
@@ -107,7 +107,7 @@ class Cluster(Component):
         opts: pulumi.ResourceOptions | None = None,
     ) -> None:
         self.check_overrides(plan)
-        self.plan, self.ready, self.late, self.options = plan, [], {}, for_a_sibling(opts)
+        self.plan, self.ready, self.late, self.options = plan, [], {}, opts
         self.given_name = _once_created(cluster_name or plan.cluster_name, opts)
         # The pools that were declared on it, and whether its software was.
         self.pool_names: set[str] = set()

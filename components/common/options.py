@@ -26,10 +26,20 @@ def with_providers(opts: Options | None, *defaults: pulumi.ProviderResource | No
     return merged
 
 
-def for_a_sibling(opts: Options | None) -> Options:
-    """Returns the options for a resource that is declared beside the one that they were given."""
+def for_a_sibling(opts: Options | None, suffix: str = "") -> Options:
+    """Returns the options for a resource beside a component, whose name ends in the suffix."""
     shared = with_providers(opts)
-    shared.aliases = None
+    # It moves and is renamed with the component. A whole URN, or a type, fits only that.
+    shared.aliases = [
+        pulumi.Alias(
+            name=f"{alias.name}{suffix}" if isinstance(alias.name, str) else alias.name,
+            parent=alias.parent,
+            stack=alias.stack,
+            project=alias.project,
+        )
+        for alias in shared.aliases or ()
+        if isinstance(alias, pulumi.Alias) and not isinstance(alias.type_, str)
+    ]
     return shared
 
 

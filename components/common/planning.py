@@ -72,8 +72,8 @@ class ComponentConfig(StackConfig):
 def report(problems: Iterable[Problem], config: StackConfig | None = None) -> None:
     """Logs the warnings, and raises the errors. `config` is what they were found in."""
     found = list(problems)
-    said = _SAID.setdefault(pulumi.runtime.get_root_resource(), set())
     if isinstance(config, ComponentConfig):
+        said = _SAID.setdefault(pulumi.runtime.get_root_resource(), set())
         new = [each for each in found if config.owner.reports(each) and each not in said]
         said.update(each for each in new if each.is_warning)
         found = list(map(config.owner.by_property_path, new))

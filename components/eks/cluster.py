@@ -19,6 +19,7 @@ from gpufleet.components.common import (
     check_overrides,
     exec_kubeconfig,
     filled_in,
+    for_a_sibling,
     for_each,
     known_after,
     once_known,
@@ -113,7 +114,9 @@ class EksCluster(Cluster):
     ) -> list[pulumi.Resource]:
         if AUTOSCALER.name not in plan.charts:
             return []
-        return [EksAutoscalerIdentity(f"{name}-autoscaler", self, opts)]
+        return [
+            EksAutoscalerIdentity(f"{name}-autoscaler", self, for_a_sibling(opts, "-autoscaler"))
+        ]
 
     def ready_for(self, pool: PoolPlan) -> list[pulumi.Input[pulumi.Resource]]:
         egress = self.own_network.egress if self.own_network else {}

@@ -17,6 +17,7 @@ from gpufleet.components.common import (
     check_overrides,
     exec_kubeconfig,
     filled_in,
+    for_a_sibling,
     is_not_found,
     known_after,
     provider_setting,
@@ -75,7 +76,9 @@ class GkeCluster(Cluster):
     @cached_property
     def tcpxo_networks(self) -> TcpxoNetworks:
         """The networks that its TCPXO pools share, declared for the first of them."""
-        return TcpxoNetworks(f"{self.prefix}-tcpxo", self.plan, self.options)
+        return TcpxoNetworks(
+            f"{self.prefix}-tcpxo", self.plan, for_a_sibling(self.options, "-tcpxo")
+        )
 
     def _node_account(self, cluster_name: pulumi.Input[str] | None = None) -> pulumi.Output[str]:
         name = pulumi.Output.from_input(cluster_name or self.plan.cluster_name)

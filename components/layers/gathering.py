@@ -1,6 +1,5 @@
 """Gathers pools that were declared one by one into the plan of their whole fleet."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from typing import NamedTuple
@@ -18,7 +17,6 @@ from gpufleet.components.common import (
     cluster_settings_of,
     explicit_provider,
     final_check,
-    for_a_sibling,
     given,
     keys_of,
     plan_for,
@@ -54,7 +52,7 @@ class Gathered(NamedTuple):
         plan, cluster, opts = self.plan, self.cluster, after(opts, self.checks)
         needed: list[pulumi.Resource] = list(self.pools)
         if cluster and with_add_ons:
-            in_cloud = with_providers(for_a_sibling(opts), cluster.cloud_provider)
+            in_cloud = with_providers(opts, cluster.cloud_provider)
             needed += cluster.prepare_software(name, plan, in_cloud)
         return connect(name, plan, cluster, needed, self.kubeconfig, None, opts, self.has_provider)
 
@@ -122,8 +120,8 @@ def _plan(
 
 def _with_locations(charts: Json) -> Json | None:
     """Adds the locations in the stack's configuration, through which a sandbox gives its charts."""
-    configured = json.loads(pulumi.Config(NAMESPACE).get("charts") or "{}")
-    for chart, entry in configured.items():
+    configured = pulumi.Config(NAMESPACE).get_object("charts")
+    for chart, entry in configured.items() if isinstance(configured, dict) else ():
         location = entry.get("location") if isinstance(entry, dict) else entry
         if location and isinstance(own := charts.get(chart) or {}, dict):
             charts[chart] = {"location": location} | own

@@ -14,7 +14,8 @@ from gpufleet.components.aks import AksCluster, AksClusterArgs
 from gpufleet.components.eks import EksCluster, EksClusterArgs
 from gpufleet.components.layers import GpuSoftware, GpuSoftwareArgs
 from gpufleet.stacks import deploy
-from tests.components.library.programs import eks_pool, gke_pool, run, software
+from gpufleet.testing import FleetMocks
+from tests.components.library.programs import PLACES, eks_pool, gke_pool, run, software
 from tests.support import Rendered, settings, stack
 
 ROLES = [{"role_arn": f"arn:aws:iam::123456789012:role/{name}"} for name in ("first", "last")]
@@ -181,3 +182,23 @@ def test_two_fleets_in_two_regions_share_no_name():
     }
     zones = {each.inputs["availabilityZone"][:-1] for each in mocks.of("Subnet")}
     assert zones == {"us-east-2", "us-west-2"}
+
+
+def test_an_alias_on_the_software_covers_what_is_declared_beside_it():
+    def urns(name, opts):
+        def program():
+            args = GpuSoftwareArgs(pools=[eks_pool(nodes={"max": 2})], autoscaler="managed")
+            GpuSoftware(name, args, opts)
+
+        rendering = run(program)[1]
+        top = [each["urn"] for each in rendering.resources if "$" not in each["urn"]]
+        return {*top, *(alias for urn in top for alias in rendering.aliases[urn])}
+
+    assert urns("old", None) <= urns("new", ResourceOptions(aliases=[pulumi.Alias(name="old")]))
+
+
+def test_chart_locations_in_the_configuration_apply():
+    charts = {"gpu-operator": "oci://mirror/gpu-operator"}
+    mocks = FleetMocks()
+    mocks.run(lambda: software(gke_pool()), PLACES | {"charts": charts})
+    assert (mocks.inputs("Release")["chart"], mocks.warnings) == (charts["gpu-operator"], [])
