@@ -6,9 +6,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
-from gpufleet.api import load_plan
 from gpufleet.catalog.versions import GPU_OPERATOR
 from gpufleet.cli.arguments import add_stack
+from gpufleet.live.deployed import find_plan
 from gpufleet.plan.derive import derive
 from gpufleet.plan.images import DEFAULT_OS, Nodes, images_of, in_pods
 from gpufleet.plan.model import Plan
@@ -39,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--workloads", action="store_true", help="also the images of gpufleet workload"
     )
+    parser.add_argument("--fleet", metavar="OUTPUT", help="which, of a program's several fleets")
     tags = parser.add_argument_group("what some tags depend on")
     tags.add_argument("--os", type=_part_of_a_tag, help=f"of the nodes (default: {DEFAULT_OS})")
     tags.add_argument("--kernel", type=_part_of_a_tag, help="for a precompiled driver: uname -r")
@@ -48,7 +49,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    plan, nodes = load_plan(args.stack), Nodes(args.os, args.kernel, args.kubernetes)
+    plan, nodes = (
+        find_plan(args.stack, args.fleet).plan,
+        Nodes(args.os, args.kernel, args.kubernetes),
+    )
     lines = pulled = list(_images(plan, nodes, args.workloads))
     if args.pairs:
         sources = _images(_without_mirror(plan), nodes, args.workloads)

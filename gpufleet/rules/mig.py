@@ -64,7 +64,7 @@ def uneven_mig_suits_the_other_pools(plan: Plan) -> Problems:
     for pool in plan.software_pools:
         if pool.sharing == "mps" and not pool.spec.mig:
             yield Problem(
-                f"{pool.key}.sharing", f"mps cannot start, as {why}.", "Use time-slicing."
+                f"{pool.key}.sharing", f"mps cannot start, as {why}.", "Use mode: time-slicing."
             )
         elif pool.spec.mig and not pool.spec.mig.is_uneven and not is_confirmed:
             yield warning(

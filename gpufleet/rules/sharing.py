@@ -29,4 +29,5 @@ def sharing_options_fit_mode(pool: PoolPlan, plan: Plan) -> Problems:
 @pool_rule()
 def mps_does_not_work_on_mig(pool: PoolPlan, plan: Plan) -> Problems:
     if pool.spec.mig and pool.sharing not in (None, "time-slicing"):
-        yield Problem("sharing", f"{pool.sharing} does not work on mig.", "Use time-slicing.")
+        fix = f"Use {{mode: time-slicing, replicas: {max(pool.replicas, 2)}}}."
+        yield Problem("sharing", f"{pool.sharing} does not work on mig.", fix)

@@ -1,6 +1,6 @@
 """Cases for the rules on drivers, sharing and MIG, and on software beside other software."""
 
-from tests.rules.advice import ELSEWHERE
+from tests.rules.advice import ELSEWHERE, as_told
 from tests.rules.stacks import WARNS, Case, mps, values
 from tests.support import A100, EXISTING, PLAIN, SLICED, stack, stack_with_pool
 
@@ -93,7 +93,8 @@ CASES = {
         pool("eks", "allowMultiGpu: has no effect", {"sharing": SLICED["sharing"] | {"allowMultiGpu": True}}, SLICED),
     ],
     "mps_does_not_work_on_mig": [
-        pool("aks", "Use time-slicing", mps(2), SLICED, machine=A100, mig="1g.10gb"),
+        Case(stack_with_pool("aks", machine=A100, mig="1g.10gb", **sharing), "time-slicing", followed=as_told(r"Use (.*)\."))
+        for sharing in (mps(2), {"sharing": "kuartis"})
     ],
     "mig_profile_fits_gpu": [
         pool("aks", "pools.work.mig: .* 1g.10gb, 1g.20gb, 2g.20gb", {"mig": "2g.10gb"}, {"mig": "2g.20gb"}, machine=A100),
@@ -101,6 +102,7 @@ CASES = {
         pool("aks", "has no MIG", {"mig": "1g.5gb"}, SLICED),
         pool("none", "A100-40GB or A100-80GB", {"gpu": "A100"}, {"gpu": "A100-80GB"}, mig="1g.10gb"),
         pool("none", "unchecked", {}, {"gpu": "H100"}, WARNS, mig="1g.10gb"),
+        Case(stack_with_pool("aks", machine="Standard_NC144ds_xl_RTXPRO6000BSE_v6", mig="1g.24gb"), "GRID", WARNS, ELSEWHERE),
         pool("none", "gpu: is required", {}, {"gpu": {"model": "H100", "count": 8}}, mig="all-balanced"),
         pool("none", "what all-balanced gives.*layout", {"gpu": "H800"}, {"gpu": "H100"}, mig="all-balanced"),
     ],
@@ -110,7 +112,7 @@ CASES = {
         pool("none", "takes 5 compute .* has 4", layout({"2g.12gb": 2, "1g.6gb": 1}), layout({"2g.12gb": 2}), gpu="A30"),
     ],
     "uneven_mig_suits_the_other_pools": [
-        Case(stack("aks", {"a": UNEVEN, "b": PLAIN["aks"] | mps(2)}), "pools.b.sharing: .*Use time-slicing",
+        Case(stack("aks", {"a": UNEVEN, "b": PLAIN["aks"] | mps(2)}), "pools.b.sharing: .*Use mode: time-slicing",
              followed=stack("aks", {"a": UNEVEN, "b": PLAIN["aks"] | SLICED})),
         Case(stack("aks", {"a": UNEVEN, "b": UNEVEN | {"mig": "1g.10gb"}}), "pools.b.mig: .*nvidia.com/mig-1g.10gb", WARNS,
              stack("aks", {"a": UNEVEN, "b": UNEVEN | {"mig": "1g.10gb"}}, operator={"values": {"mig": {"strategy": "mixed"}}})),
@@ -132,6 +134,14 @@ CASES = {
     "other_discovery_sees_every_pool": [
         Case(stack("eks", operator=NO_DISCOVERY), "a new cluster", WARNS, stack("eks")),
         Case(stack("eks", operator=NO_DISCOVERY, cluster=EXISTING["eks"]), "tolerate nvidia.com/gpu=present:NoSchedule", WARNS, ELSEWHERE),
+    ],
+    "kuartis_settings_fit": [
+        pool("eks", "follows from sharing: kuartis", {"labels": {"k8s.kuartis.com/accelerator": "vgpu"}}, {"sharing": "kuartis"}),
+        pool("eks", "shares nothing", {"sharing": {"mode": "kuartis", "replicas": 1}}, {}, WARNS),
+    ],
+    "agents_name_their_pools": [
+        Case(stack("none", {"a": THEIRS, "b": OURS}, agents={"x": {"image": "x:1", "pools": ["a"]}}), "software: false",
+             followed=stack("none", {"a": THEIRS, "b": OURS}, agents={"x": {"image": "x:1", "pools": ["b"]}})),
     ],
     "software_has_a_pool": [
         Case(stack("none", {"a": THEIRS}, **{key: value}), f"{key}: has nowhere to run", followed=stack("none", {"a": THEIRS}))

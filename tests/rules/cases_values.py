@@ -83,6 +83,7 @@ CASES = {
         removed("is null", operator={"resources": None}),
         corrected("list of maps", {"daemonsets": {"tolerations": {"key": "a"}}}, {"daemonsets": {"tolerations": [{"key": "a"}]}}),
         corrected("extraObjects: must be a list", {"extraObjects": {"kind": "Secret"}}, {"extraObjects": [{"kind": "Secret"}]}),
+        corrected("gfd.env: must be a list", {"gfd": {"env": ["A=b"]}}, {"gfd": {"env": [OTHER]}}),
         corrected("true or false", {"psa": {"enabled": "no"}}, {"psa": {"enabled": False}}),
         corrected(r"gfd.env\[0\].value: must be text", {"gfd": {"env": [{"name": "A", "value": False}]}}, {"gfd": {"env": [{"name": "A", "value": "false"}]}}),
         corrected("list of names", {"gfd": {"imagePullSecrets": [{"name": "mirror"}]}}, {"gfd": {"imagePullSecrets": ["mirror"]}}),
