@@ -136,10 +136,10 @@ def differences(old: Footprint, new: Footprint) -> dict[Place, Effect]:
             is_the_clouds = (old.get(name) or new[name]).effects != Effects()
             found[name, ""] = Effect.REPLACED if is_the_clouds else Effect.IN_PLACE
             continue
-        before, (after, effects, ignored) = old[name].inputs, new[name]
+        before, (after, _, ignored) = old[name].inputs, new[name]
         for path in {**before, **after}:
             if before.get(path) != after.get(path) and not _names(ignored, path):
-                found[name, path] = _effect(effects, path, is_removed=path not in after)
+                found[name, path] = _effect(new[name], path)
     return found
 
 
@@ -147,8 +147,15 @@ def _names(paths: Iterable[str], path: str) -> bool:
     return any(listed == "*" or is_under(path, normalize_key(listed)) for listed in paths)
 
 
-def _effect(effects: Effects, path: str, is_removed: bool) -> Effect:
-    if is_removed and _names(effects.kept_if_removed, path):
+def _keeps(part: Part, path: str) -> bool:
+    if _names(part.effects.kept_with_block, path):
+        return not any(is_under(left, path.rpartition(".")[0]) for left in part.inputs)
+    return path not in part.inputs and _names(part.effects.kept_if_removed, path)
+
+
+def _effect(part: Part, path: str) -> Effect:
+    effects = part.effects
+    if _keeps(part, path):
         return Effect.IN_PLACE
     if _names(effects.create_only + effects.provider_replaces, path):
         return Effect.REPLACED
@@ -159,11 +166,7 @@ def _effect(effects: Effects, path: str, is_removed: bool) -> Effect:
 def is_kept(new: Footprint, place: Place) -> bool:
     """Whether the input is gone from the new plan, and yet the resource keeps its value."""
     name, path = place
-    return (
-        bool(path)
-        and path not in new[name].inputs
-        and _names(new[name].effects.kept_if_removed, path)
-    )
+    return bool(path) and _keeps(new[name], path)
 
 
 def is_looked_up(old: Footprint, new: Footprint, place: Place) -> bool:

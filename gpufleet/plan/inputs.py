@@ -52,6 +52,8 @@ class Effects(NamedTuple):
     in_place: tuple[str, ...] = ()
     # Removing one of these does nothing: the resource keeps the value that it has.
     kept_if_removed: tuple[str, ...] = ()
+    # Likewise, but only when no other input of its block is left.
+    kept_with_block: tuple[str, ...] = ()
     # Inputs that follow from the stack file, and the key that sets each. Overriding one would let
     # the pool and its software disagree.
     derived: Mapping[str, str] = {}

@@ -93,8 +93,8 @@ def test_every_gpu_in_four_slices_through_argo_cd(tmp_path):
 
 
 def test_python_in_the_docs_runs(tmp_path, monkeypatch):
-    own_cluster, unit_test = blocks("python.md", "python")
-    assert own_cluster == (ROOT / "examples/own_cluster/__main__.py").read_text()
+    _, with_mocks, unit_test = blocks("python.md", "python")  # the first has tests of its own
+    exec(with_mocks, {})
     write_stack(tmp_path, "eks", name="dev")
     monkeypatch.chdir(tmp_path)
     exec(unit_test, {})

@@ -51,7 +51,10 @@ def test_no_single_edit_loses_a_reserved_pool_or_a_cluster(sandbox_of):
         for config in (with_pools(held=spot), with_pools(held=spot | lifted)):
             sandbox.load(config)
             assert_refused(sandbox)
-        sandbox.load(with_pools(plain={"create": False, "selector": {"agentpool": "plain"}}))
+        # Not loaded, as the sandbox would then add nodes for a pool that others own.
+        sandbox.load(with_pools())
+        disowned = with_pools(plain={"create": False, "selector": {"agentpool": "plain"}})
+        sandbox.engine.run("config", "set", "gpufleet:pools", disowned.values["gpufleet:pools"])
         assert_refused(sandbox, "cannot hand it over")
 
         sandbox.load(with_pools(held=lifted))

@@ -102,9 +102,13 @@ def cluster_resources(plan: Plan) -> dict[Role, CloudResource]:
     }
     cluster = with_overrides(plan, "cluster", cluster, spec.overrides)
     system_pool = overlay(_any_pool(SYSTEM_POOL, plan), system_pool)
+    # nodeConfig describes the default pool, which is gone once the cluster is up.
+    ignored = ["nodeConfig"]
+    if spec.private:
+        # The provider reads "no public IP endpoint" as this flag, and would turn it off again.
+        ignored.append("privateClusterConfig.enablePrivateEndpoint")
     return {
-        # nodeConfig describes the default pool, which is gone once the cluster is up.
-        "cluster": CloudResource(cluster, spec.protect, ("nodeConfig",)),
+        "cluster": CloudResource(cluster, spec.protect, tuple(ignored)),
         "systemPool": CloudResource(system_pool, None, (), NODE_POOL.create_only),
     }
 
