@@ -33,6 +33,7 @@ NODE_POOL = Effects(
         "creationData",
         "enableFIPS",
         "orchestratorVersion",
+        "osSKU",
     ),
     kept_if_removed=("orchestratorVersion",),
     derived={
@@ -60,7 +61,7 @@ NODE_POOL = Effects(
     },
 )
 CLUSTER = Effects(
-    create_only=("dnsPrefix",),
+    create_only=("apiServerAccessProfile.enablePrivateCluster", "dnsPrefix"),
     provider_replaces=(
         "linuxProfile",
         "location",
