@@ -1,8 +1,11 @@
-"""GPU metrics and alerts. The operator itself creates the DCGM exporter's ServiceMonitor."""
+"""GPU metrics, alerts and a dashboard. The operator creates the DCGM exporter's ServiceMonitor."""
 
+import json
 from collections.abc import Iterator, Sequence
 
-from gpufleet.catalog import names
+from gpufleet.addons.monitoring.alerts import alerting_rules
+from gpufleet.addons.monitoring.dashboard import dashboard
+from gpufleet.addons.monitoring.series import recording_rules
 from gpufleet.merging import Json, without_empty
 from gpufleet.plan.addon import Addon
 from gpufleet.plan.inputs import KubernetesObject, manifest
@@ -13,39 +16,6 @@ from gpufleet.spec.fleet import FleetSpec
 
 PROMETHEUS = "monitoring.coreos.com/v1"
 UNWATCHED = "Prometheus does not watch the GPUs."
-# kube-state-metrics provides these. A node counts as a GPU node by its taint or its validator.
-_GPU_NODES = (
-    f'count by (node) (kube_node_spec_taint{{key="{names.GPU}"}}'
-    ' or kube_pod_info{created_by_name="nvidia-operator-validator"})'
-)
-_ADVERTISED = (
-    "sum by (node) (kube_node_status_allocatable"
-    '{resource=~"nvidia_com_(gpu|mig).*|k8s_kuartis_com_vgpu"})'
-)
-# Name, condition, how long it must hold, and summary.
-_ALERTS = (
-    (
-        "GpuXidError",
-        # The gauge keeps the last error for good, so only a new one counts.
-        "DCGM_FI_DEV_XID_ERRORS > 0"
-        " unless DCGM_FI_DEV_XID_ERRORS == DCGM_FI_DEV_XID_ERRORS offset 30m",
-        "0m",
-        "GPU {{ $labels.gpu }} of {{ or $labels.hostname $labels.Hostname }} "
-        "reported XID {{ $value }}.",
-    ),
-    (
-        "GpuNodeAdvertisesNoGpu",
-        f"{_GPU_NODES} unless on (node) ({_ADVERTISED} > 0)",
-        "30m",
-        "{{ $labels.node }} has GPUs, but offers none to pods. Run gpufleet verify.",
-    ),
-    (
-        "GpuMetricsMissing",
-        'up{job="nvidia-dcgm-exporter"} == 0',
-        "15m",
-        "The DCGM exporter {{ $labels.pod }} does not answer, so XID errors go unseen.",
-    ),
-)
 
 
 class Monitoring(Addon):
@@ -60,22 +30,25 @@ class Monitoring(Addon):
     def objects(self, plan: Plan) -> Iterator[KubernetesObject]:
         if not plan.spec.monitoring.enabled:
             return
-        rules = [
-            {
-                "alert": name,
-                "expr": condition,
-                "for": duration,
-                "labels": {"severity": "warning"},
-                "annotations": {"summary": summary},
-            }
-            for name, condition, duration, summary in _ALERTS
-        ]
+        namespace, labels = plan.operator.namespace, dict(plan.spec.monitoring.labels)
+        body = manifest(
+            "v1",
+            "ConfigMap",
+            "gpufleet-dashboard",
+            namespace,
+            # Grafana's sidecar looks for this label.
+            metadata={"labels": labels | {"grafana_dashboard": "1"}},
+            data={"gpufleet.json": json.dumps(dashboard(plan))},
+        )
+        yield KubernetesObject("dashboard", body, if_missing="Grafana lacks the pools' dashboard.")
+        # One group, in this order, so that the alerts see what has just been recorded.
+        rules = [*recording_rules(plan), *alerting_rules(plan)]
         body = manifest(
             PROMETHEUS,
             "PrometheusRule",
             "gpufleet-alerts",
-            plan.operator.namespace,
-            metadata={"labels": dict(plan.spec.monitoring.labels)},
+            namespace,
+            metadata={"labels": labels},
             spec={"groups": [{"name": "gpufleet", "rules": rules}]},
         )
         # They come last, as only they can fail for want of the Prometheus CRDs.
