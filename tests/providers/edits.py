@@ -63,7 +63,7 @@ EDITS = {
         ({"pools.tcpxo.fabric": {"type": "tcpxo", "placement": "mine"}}, REPLACED),
         ({"pools.reserved.fabric": "roce"}, REPLACED),
         ({"pools.roce.fabric": None}, ROLLS),
-        ({"pools.unplaced.fabric": None}, ROLLS),
+        ({"pools.unplaced.fabric": None}, REPLACED),
         ({"pools.tuned.fabric": None}, REPLACED),
         ({"pools.held.version": "1.35.2-gke.1"}, ROLLS),
         ({"pools.plain.version": "1.35.2-gke.1"}, ROLLS),

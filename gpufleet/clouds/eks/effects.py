@@ -58,7 +58,15 @@ LAUNCH_TEMPLATE = Effects(
     },
 )
 CLUSTER = Effects(
-    provider_replaces=("bootstrapSelfManagedAddons", "name", "region", "roleArn"),
+    provider_replaces=(
+        "bootstrapSelfManagedAddons",
+        "kubernetesNetworkConfig.ipFamily",
+        "kubernetesNetworkConfig.serviceIpv4Cidr",
+        "name",
+        "outpostConfig",
+        "region",
+        "roleArn",
+    ),
     kept_if_removed=("version",),
     derived={
         "name": "cluster.name",

@@ -56,7 +56,6 @@ NODE_POOL = Effects(
     ),
     kept_if_removed=(
         "networkConfig.acceleratorNetworkProfile",
-        "networkConfig.additionalNodeNetworkConfigs",
         "networkConfig.enablePrivateNodes",
         "nodeConfig.diskSizeGb",
         "version",
