@@ -1,6 +1,7 @@
 """`gpufleet plan`."""
 
 import argparse
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -48,6 +49,7 @@ def run(args: argparse.Namespace) -> int:
     else:
         print(_REPORTS[args.format](plan, changes, old))
     if changes and args.fail_on and (harms := list(_harms(changes, args.fail_on == "roll"))):
+        sys.stdout.flush()  # so that in a log the verdict comes last
         raise FailedError(f"--fail-on {args.fail_on}: {'; '.join(harms)}.")
     return 0
 

@@ -14,7 +14,7 @@ def also_needed(pool: PoolPlan, plan: Plan, edit: Mapping[str, object], *rules: 
     rules = (*rules, *plan.platform.rules)
     known = set(judge(rules, pool, plan))
     return "".join(
-        f" Then also see to {problem.key.removeprefix(f'{pool.key}.')}: {problem.message}"
+        f" You must then also change {problem.key.removeprefix(f'{pool.key}.')}: {problem.message}"
         for problem in judge(rules, trial.pools[0], trial)
         if not problem.is_warning and problem not in known
     )

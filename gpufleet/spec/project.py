@@ -35,7 +35,9 @@ class Project(NamedTuple):
         # Older projects name the folder in `config`.
         named = (self.data.get("stackConfigDir"), self.data.get("config"))
         folder = next((text for text in named if isinstance(text, str)), "")
-        return Path(os.path.normpath(f"{self.file.parent}/{folder}"))
+        return (
+            Path(os.path.normpath(f"{self.file.parent}/{folder}")) if folder else self.file.parent
+        )
 
     def file_of(self, stack: str) -> Path:
         """Returns the one file that Pulumi reads for a stack. It ends as the project's does."""
@@ -121,4 +123,4 @@ def _selected_stack(project: Project) -> str | None:
 
 
 def _listed(stacks: dict[str, Path]) -> str:
-    return ", ".join(stacks) or "none"
+    return ", ".join(sorted(stacks)) or "none"

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Iterator
+from os.path import realpath
 from pathlib import Path
 from typing import Any
 
@@ -33,11 +34,11 @@ def read_stack(stack: str | Path, newer_version: StackConfig | None = None) -> S
     document = Document(path)
     data = as_map(document.data, path.name)
     project = project_of(path)
+    warnings = [*document.warnings, *_stray_keys(data), *_ignored_by_pulumi(path, project)]
     if not project and newer_version and newer_version.project_dir:
         project = project_in(newer_version.project_dir)
     project_name = project.name if project else NAMESPACE
     named = STACK_FILE.fullmatch(path.name)
-    warnings = [*document.warnings, *_stray_keys(data), *_ignored_by_pulumi(path, project)]
 
     settings: Json = {}
     for written, value in as_map(data.get("config"), "config").items():
@@ -100,11 +101,9 @@ def _ignored_by_pulumi(path: Path, project: Project | None) -> Iterator[Problem]
             cause = f"is outside `config:` in {project.file.name}, so Pulumi ignores it."
             yield warning(key, cause, "Move it to the stack file's `config:`.")
     named = STACK_FILE.fullmatch(path.name)
-    if named and path.parent in (project.file.parent, project.stacks_folder):
-        expected = project.file_of(named[1])
-        if path != expected:
-            cause = "is not the file that Pulumi reads for this stack."
-            yield warning(path.name, cause, f"Move its settings to {expected}.")
+    if named and realpath(path) != realpath(expected := project.file_of(named[1])):
+        cause = "is not the file that Pulumi reads for this stack."
+        yield warning(path.name, cause, f"Move its settings to {expected}.")
 
 
 def _project_settings(project: Project) -> Iterator[tuple[str, Any]]:

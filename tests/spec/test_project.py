@@ -46,6 +46,13 @@ def test_layout_is_read_by_name_and_by_file(project, layout):
     assert read_stack(by_name.path) == by_name
 
 
+def test_a_roundabout_path_is_still_the_stacks_own_file(project):
+    project(LAYOUTS["stack-config-dir"])
+    config = read_stack("config/../config/stacks/Pulumi.dev.yaml")
+    assert (config.project, config.warnings) == ("mine", ())
+    assert "not the file that Pulumi reads" in str(read_stack("Pulumi.dev.yaml").warnings[0])
+
+
 def test_a_file_named_like_a_stack_is_reached_by_its_path(project):
     project(PLAIN | {"dev": DECOY})
     assert load_plan("./dev").location == "eu-west-1"
