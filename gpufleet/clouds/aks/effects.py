@@ -54,10 +54,10 @@ NODE_POOL = Effects(
         "gpuProfile": "driver",
         "gpuInstanceProfile": "mig",
         "proximityPlacementGroupID": "fabric.placement",
-        "osType": "os",
-        "osSKU": "os",
+        "osType": "Windows nodes are not supported.",
+        "osSKU": "The key os takes ubuntu or azurelinux, and others are not supported.",
         "osDiskSizeGB": "diskGb",
-        "mode": "cluster.systemPool",
+        "mode": "A GPU pool is not supported as a system pool.",
     },
 )
 CLUSTER = Effects(
@@ -79,8 +79,10 @@ CLUSTER = Effects(
         "resourceGroupName": "cluster.resourceGroup",
         "location": "cluster.location",
         "kubernetesVersion": "cluster.version",
-        "agentPoolProfiles": "cluster.systemPool",
-        "identity": "cluster.create",
+        "agentPoolProfiles": (
+            "cluster.systemPool sets the CPU pool's machine and size, and more is not supported."
+        ),
+        "identity": "An identity of your own is not supported on a new cluster.",
         "apiServerAccessProfile.authorizedIPRanges": "cluster.apiAllowList",
     },
 )

@@ -2,6 +2,8 @@
 
 from gpufleet.plan.inputs import Effects, Role
 
+_IMAGE = "Images other than EKS's AL2023 for NVIDIA are not supported. nodeImage pins its release."
+
 NODE_POOL = Effects(
     create_only=(
         "amiType",
@@ -27,14 +29,16 @@ NODE_POOL = Effects(
         "nodeGroupNamePrefix": "the pool's name",
         "clusterName": "cluster.name",
         "instanceTypes": "machine",
-        "amiType": "machine",
+        "amiType": _IMAGE,
         "scalingConfig": "nodes",
         "subnetIds": "subnets",
         "labels": "labels",
         "taints": "taints",
         "capacityType": "capacity",
         "diskSize": "diskGb",
-        "launchTemplate": "overrides.launchTemplate",
+        "launchTemplate": (
+            "A template of your own is not supported. overrides.launchTemplate changes ours."
+        ),
         "remoteAccess": "overrides.launchTemplate.keyName",
     },
 )
@@ -48,13 +52,17 @@ LAUNCH_TEMPLATE = Effects(
         "name": "the pool's name",
         "namePrefix": "the pool's name",
         "instanceType": "machine",
-        "instanceRequirements": "machine",
-        "imageId": "os",
+        "instanceRequirements": (
+            "Choosing machines by attributes is not supported. machine takes a list."
+        ),
+        "imageId": _IMAGE,
         "capacityReservationSpecification": "capacity",
         "instanceMarketOptions": "capacity",
         "networkInterfaces": "fabric",
         "placement.groupName": "fabric.placement",
-        "iamInstanceProfile": "cluster.nodeIdentity",
+        "iamInstanceProfile": (
+            "An instance profile is not supported. cluster.nodeIdentity sets the role of all nodes."
+        ),
     },
 )
 CLUSTER = Effects(
@@ -73,7 +81,9 @@ CLUSTER = Effects(
         "version": "cluster.version",
         "vpcConfig.subnetIds": "cluster.network",
         "vpcConfig.publicAccessCidrs": "cluster.apiAllowList",
-        "accessConfig": "cluster.admins",
+        "accessConfig": (
+            "Other ways to authenticate are not supported. cluster.admins grants access."
+        ),
     },
 )
 EFFECTS: dict[Role, Effects] = {

@@ -2,6 +2,8 @@
 
 from gpufleet.plan.inputs import Effects, Role
 
+_DATAPLANE = "A new cluster without Dataplane V2 and multi-networking is not supported."
+
 NODE_POOL = Effects(
     create_only=(
         "maxPodsPerNode",
@@ -55,11 +57,11 @@ NODE_POOL = Effects(
         "nodeConfig.taints",
     ),
     kept_if_removed=(
-        "networkConfig.acceleratorNetworkProfile",
         "networkConfig.enablePrivateNodes",
         "nodeConfig.diskSizeGb",
         "version",
     ),
+    kept_with_block=("networkConfig.acceleratorNetworkProfile",),
     derived={
         "name": "the pool's name",
         "namePrefix": "the pool's name",
@@ -76,15 +78,19 @@ NODE_POOL = Effects(
         "networkConfig.acceleratorNetworkProfile": "fabric",
         "networkConfig.additionalNodeNetworkConfigs": "fabric",
         "nodeConfig.machineType": "machine",
-        "nodeConfig.guestAccelerators": "gpu",
+        "nodeConfig.guestAccelerators": (
+            "GKE's own GPU settings are not supported. Use the keys gpu, sharing, mig and driver."
+        ),
         "nodeConfig.labels": "labels",
         "nodeConfig.taints": "taints",
-        "nodeConfig.taintConfig": "taints",
+        "nodeConfig.taintConfig": "Changing the taints that GKE adds is not supported.",
         "nodeConfig.spot": "capacity",
-        "nodeConfig.preemptible": "capacity",
+        "nodeConfig.preemptible": "Preemptible VMs are not supported. Use capacity: spot.",
         "nodeConfig.flexStart": "capacity",
         "nodeConfig.reservationAffinity": "capacity",
-        "nodeConfig.imageType": "os",
+        "nodeConfig.imageType": (
+            "The image is COS, or Ubuntu with driver: operator, and others are not supported."
+        ),
         "nodeConfig.diskSizeGb": "diskGb",
     },
 )
@@ -123,10 +129,10 @@ CLUSTER = Effects(
         "minMasterVersion": "cluster.version",
         "network": "cluster.network",
         "subnetwork": "cluster.network",
-        "nodePools": "pools",
-        "enableAutopilot": "pools",
-        "datapathProvider": "the pools' fabric",
-        "enableMultiNetworking": "the pools' fabric",
+        "nodePools": "Pools without GPUs are not supported, except cluster.systemPool.",
+        "enableAutopilot": "Autopilot is not supported.",
+        "datapathProvider": _DATAPLANE,
+        "enableMultiNetworking": _DATAPLANE,
         "deletionProtection": "cluster.protect",
         "masterAuthorizedNetworksConfig.cidrBlocks": "cluster.apiAllowList",
     },

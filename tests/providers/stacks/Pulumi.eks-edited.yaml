@@ -16,6 +16,7 @@ config:
     big: {machine: p4d.24xlarge, nodes: 2, zones: [us-east-2b]}
     efa: {machine: p4d.24xlarge, nodes: 2, zones: [us-east-2b], fabric: efa}
     held: {machine: [g6.xlarge, g5.xlarge], version: "1.35", nodeImage: 1.35.2-20260917}
+    behind: {machine: g6.xlarge, version: "1.34"}
     reserved:
       machine: p5.48xlarge
       zones: [us-east-2a]
