@@ -30,7 +30,7 @@ def update(sandbox):
     sandbox.engine.stream("up", "--yes", "--skip-preview", show=False)
 
 
-def assert_refused(sandbox, words="protect"):
+def assert_refused(sandbox, words="marked for protection"):
     before = gpu_nodes(sandbox)
     assert before
     with pytest.raises(FailedError, match=words):

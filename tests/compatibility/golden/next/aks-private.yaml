@@ -61,7 +61,7 @@ AksCluster$azure-native:containerservice:ManagedCluster::gpufleet:
     resourceName: aks-private
     securityProfile: {workloadIdentity: {enabled: true}}
     sku: {name: Base, tier: Standard}
-  options: {protect: true, replaceOnChanges: [dnsPrefix], deleteBeforeReplace: true}
+  options: {protect: true, replaceOnChanges: [apiServerAccessProfile.enablePrivateCluster, dnsPrefix], deleteBeforeReplace: true}
   dependsOn: ['RoleAssignment::gpufleet-network-contributor-a86e9bfeea', 'UserAssignedIdentity::gpufleet-identity', 'ResourceGroup::gpufleet-group']
 AksCluster$azure-native:managedidentity:UserAssignedIdentity::gpufleet-identity: {inputs: {location: westeurope, resourceGroupName: aks-private-gpufleet}, dependsOn: ['ResourceGroup::gpufleet-group']}
 AksCluster$azure-native:resources:ResourceGroup::gpufleet-group: {inputs: {location: westeurope, resourceGroupName: aks-private-gpufleet}, options: {protect: true, deleteBeforeReplace: true}}

@@ -213,6 +213,15 @@ GpuSoftware$GpuOperator$kubernetes:helm.sh/v3:Release::gpufleet-operator-gpu-ope
     'NodeGroup::gpufleet-sure', 'Namespace::gpufleet-operator-namespace']
 GpuSoftware$GpuOperator::gpufleet-operator:
   dependsOn: ['AccessPolicyAssociation::gpufleet-admin-f612ac1492', 'Addon::gpufleet-coredns', 'NodeGroup::gpufleet-system', 'SecurityGroupIngressRule::gpufleet-api-bb550a8a72']
+GpuSoftware$kubernetes:core/v1:ConfigMap::gpufleet-dashboard:
+  inputs:
+    apiVersion: v1
+    data:
+      gpufleet.json: <JSON d4542c21ae>
+    kind: ConfigMap
+    metadata: {labels: {grafana_dashboard: '1'}, name: gpufleet-dashboard, namespace: gpu-operator}
+  provider: gpufleet
+  dependsOn: ['AccessPolicyAssociation::gpufleet-admin-f612ac1492', 'Addon::gpufleet-coredns', 'NodeGroup::gpufleet-system', 'SecurityGroupIngressRule::gpufleet-api-bb550a8a72', 'Release::gpufleet-operator-gpu-operator']
 GpuSoftware$kubernetes:core/v1:ConfigMap::gpufleet-priorities:
   inputs:
     apiVersion: v1
@@ -268,25 +277,111 @@ GpuSoftware$kubernetes:monitoring.coreos.com/v1:PrometheusRule::gpufleet-alerts:
       groups:
       - name: gpufleet
         rules:
+        - {expr: 'group by (node) (kube_node_labels{label_gpufleet_pool="cheap"})', labels: {pool: cheap}, record: 'gpufleet:pool_member'}
+        - {expr: 'group by (node) (kube_node_labels{label_gpufleet_pool="sure"})', labels: {pool: sure}, record: 'gpufleet:pool_member'}
+        - {expr: 'group by (node) (kube_node_labels{label_karpenter_sh_nodepool="gpu"})', labels: {pool: theirs}, record: 'gpufleet:pool_member'}
+        - {expr: 'topk by (node) (1, gpufleet:pool_member)', record: 'gpufleet:node_pool'}
+        - {expr: 'gpufleet:node_pool{pool="cheap"} * 1', labels: {resource: nvidia_com_gpu}, record: 'gpufleet:node_gpus_planned'}
+        - {expr: 'gpufleet:node_pool{pool="sure"} * 1', labels: {resource: nvidia_com_gpu}, record: 'gpufleet:node_gpus_planned'}
+        - {expr: 'gpufleet:node_pool{pool="theirs"} * 1', labels: {resource: nvidia_com_gpu}, record: 'gpufleet:node_gpus_planned'}
+        - expr: count_values by (node, gpu, UUID, Hostname, hostname, namespace) ("xid", label_replace(label_replace(DCGM_FI_DEV_XID_ERRORS > 0, "node", "$1", "Hostname", "(.+)"), "node",
+            "$1", "hostname", "(.+)"))
+          record: gpufleet:gpu_last_xid
+        - expr: max by (node, gpu, GPU_I_ID, holder) (label_replace(label_join(label_replace(label_replace(DCGM_FI_PROF_GR_ENGINE_ACTIVE or DCGM_FI_DEV_GPU_UTIL / 100, "node", "$1",
+            "Hostname", "(.+)"), "node", "$1", "hostname", "(.+)"), "holder", "/", "exported_namespace", "exported_pod"), "holder", "", "holder", "/|.*/nvidia-dcgm-exporter-.*"))
+          record: gpufleet:gpu_activity
         - alert: GpuXidError
-          annotations: {summary: 'GPU {{ $labels.gpu }} of {{ or $labels.hostname $labels.Hostname }} reported XID {{ $value }}.'}
-          expr: DCGM_FI_DEV_XID_ERRORS > 0 unless DCGM_FI_DEV_XID_ERRORS == DCGM_FI_DEV_XID_ERRORS offset 30m
+          annotations:
+            runbook_url: https://git.example.com/gpus/docs/troubleshooting.md#a-bad-gpu
+            summary: GPU {{ $labels.gpu }} of {{ $labels.node }} in pool {{ $labels.pool }} reported XID {{ $labels.xid }}, which means a bad node.
+          expr: (max_over_time(gpufleet:gpu_last_xid{xid=~"46|48|54|62|63|64|74|79|95|110|119|120|123|136|140|142|143|151|155|156|158"}[30m])) * on (node) group_left (pool) gpufleet:node_pool
+            or label_replace((max_over_time(gpufleet:gpu_last_xid{xid=~"46|48|54|62|63|64|74|79|95|110|119|120|123|136|140|142|143|151|155|156|158"}[30m])) unless on (node) gpufleet:node_pool,
+            "pool", "(unknown)", "", "")
+          for: 0m
+          labels: {severity: critical}
+        - alert: GpuXidError
+          annotations:
+            runbook_url: https://git.example.com/gpus/docs/troubleshooting.md#a-bad-gpu
+            summary: GPU {{ $labels.gpu }} of {{ $labels.node }} in pool {{ $labels.pool }} reported XID {{ $labels.xid }}.
+          expr: (gpufleet:gpu_last_xid{xid!~"46|48|54|62|63|64|74|79|95|110|119|120|123|136|140|142|143|151|155|156|158|13|31|43|45|68"} unless gpufleet:gpu_last_xid offset 30m) * on
+            (node) group_left (pool) gpufleet:node_pool or label_replace((gpufleet:gpu_last_xid{xid!~"46|48|54|62|63|64|74|79|95|110|119|120|123|136|140|142|143|151|155|156|158|13|31|43|45|68"}
+            unless gpufleet:gpu_last_xid offset 30m) unless on (node) gpufleet:node_pool, "pool", "(unknown)", "", "")
           for: 0m
           labels: {severity: warning}
+        - alert: GpuXidError
+          annotations:
+            runbook_url: https://git.example.com/gpus/docs/troubleshooting.md#an-application-caused-an-xid
+            summary: GPU {{ $labels.gpu }} of {{ $labels.node }} in pool {{ $labels.pool }} reported XID {{ $labels.xid }}, which applications cause.
+          expr: (gpufleet:gpu_last_xid{xid=~"13|31|43|45|68"} unless gpufleet:gpu_last_xid offset 30m) * on (node) group_left (pool) gpufleet:node_pool or label_replace((gpufleet:gpu_last_xid{xid=~"13|31|43|45|68"}
+            unless gpufleet:gpu_last_xid offset 30m) unless on (node) gpufleet:node_pool, "pool", "(unknown)", "", "")
+          for: 0m
+          labels: {severity: info}
+        - alert: GpuRowRemapFailed
+          annotations:
+            runbook_url: https://git.example.com/gpus/docs/troubleshooting.md#a-bad-gpu
+            summary: GPU {{ $labels.gpu }} of {{ $labels.node }} in pool {{ $labels.pool }} could not remap a bad row of its memory.
+          expr: (max by (node, gpu) (label_replace(label_replace(DCGM_FI_DEV_ROW_REMAP_FAILURE, "node", "$1", "Hostname", "(.+)"), "node", "$1", "hostname", "(.+)")) > 0) * on (node)
+            group_left (pool) gpufleet:node_pool or label_replace((max by (node, gpu) (label_replace(label_replace(DCGM_FI_DEV_ROW_REMAP_FAILURE, "node", "$1", "Hostname", "(.+)"), "node",
+            "$1", "hostname", "(.+)")) > 0) unless on (node) gpufleet:node_pool, "pool", "(unknown)", "", "")
+          for: 0m
+          labels: {severity: critical}
+        - alert: GpuNodeFault
+          annotations:
+            runbook_url: https://git.example.com/gpus/docs/troubleshooting.md#a-bad-gpu
+            summary: EKS reports AcceleratedHardwareReady=False on {{ $labels.node }} in pool {{ $labels.pool }}.
+          expr: (max by (node, condition) (kube_node_status_condition{condition="AcceleratedHardwareReady", status="false"}) > 0) * on (node) group_left (pool) gpufleet:node_pool or
+            label_replace((max by (node, condition) (kube_node_status_condition{condition="AcceleratedHardwareReady", status="false"}) > 0) unless on (node) gpufleet:node_pool, "pool",
+            "(unknown)", "", "")
+          for: 5m
+          labels: {severity: critical}
         - alert: GpuNodeAdvertisesNoGpu
-          annotations: {summary: '{{ $labels.node }} has GPUs, but offers none to pods. Run gpufleet verify.'}
-          expr: count by (node) (kube_node_spec_taint{key="nvidia.com/gpu"} or kube_pod_info{created_by_name="nvidia-operator-validator"}) unless on (node) (sum by (node) (kube_node_status_allocatable{resource=~"nvidia_com_(gpu|mig).*|k8s_kuartis_com_vgpu"})
-            > 0)
+          annotations:
+            runbook_url: https://git.example.com/gpus/docs/troubleshooting.md#a-node-offers-too-few-gpus
+            summary: '{{ $labels.node }} in pool {{ $labels.pool }} has GPUs, but offers none to pods. Run gpufleet verify.'
+          expr: (group by (node) (kube_node_spec_taint{key="nvidia.com/gpu"} or kube_pod_info{created_by_name="nvidia-operator-validator", node!=""}) unless on (node) (sum by (node)
+            (max by (node, resource) (kube_node_status_allocatable{resource=~"nvidia_com_(gpu|gpu_shared|mig_.+)|k8s_kuartis_com_vgpu"})) > 0)) * on (node) group_left (pool) gpufleet:node_pool
+            or label_replace((group by (node) (kube_node_spec_taint{key="nvidia.com/gpu"} or kube_pod_info{created_by_name="nvidia-operator-validator", node!=""}) unless on (node) (sum
+            by (node) (max by (node, resource) (kube_node_status_allocatable{resource=~"nvidia_com_(gpu|gpu_shared|mig_.+)|k8s_kuartis_com_vgpu"})) > 0)) unless on (node) gpufleet:node_pool,
+            "pool", "(unknown)", "", "")
           for: 30m
           labels: {severity: warning}
-        - alert: GpuMetricsMissing
-          annotations: {summary: 'The DCGM exporter {{ $labels.pod }} does not answer, so XID errors go unseen.'}
-          expr: up{job="nvidia-dcgm-exporter"} == 0
+        - alert: GpuNodeAdvertisesTooFew
+          annotations:
+            runbook_url: https://git.example.com/gpus/docs/troubleshooting.md#a-node-offers-too-few-gpus
+            summary: '{{ $labels.node }} in pool {{ $labels.pool }} offers less than the planned {{ $value }} of {{ $labels.resource }}.'
+          expr: (gpufleet:node_gpus_planned unless on (node, resource) (max by (node, resource) (kube_node_status_allocatable{resource=~"nvidia_com_(gpu|gpu_shared|mig_.+)|k8s_kuartis_com_vgpu"})
+            >= on (node, resource) gpufleet:node_gpus_planned)) and on (node) (sum by (node) (max by (node, resource) (kube_node_status_allocatable{resource=~"nvidia_com_(gpu|gpu_shared|mig_.+)|k8s_kuartis_com_vgpu"}))
+            > 0)
           for: 15m
           labels: {severity: warning}
+        - alert: GpuHeldButIdle
+          annotations:
+            runbook_url: https://git.example.com/gpus/docs/troubleshooting.md#a-gpu-is-held-but-idle
+            summary: '{{ $labels.holder }} has held GPU {{ $labels.gpu }} of {{ $labels.node }} in pool {{ $labels.pool }} for an hour without using it.'
+          expr: (gpufleet:gpu_activity{holder!=""} < 0.01) * on (node) group_left (pool) gpufleet:node_pool or label_replace((gpufleet:gpu_activity{holder!=""} < 0.01) unless on (node)
+            gpufleet:node_pool, "pool", "(unknown)", "", "")
+          for: 1h
+          labels: {severity: info}
+        - alert: GpuMetricsMissing
+          annotations:
+            runbook_url: https://git.example.com/gpus/docs/troubleshooting.md#gpu-metrics-are-missing
+            summary: The DCGM exporter {{ $labels.pod }} in pool {{ $labels.pool }} does not answer, so XID errors go unseen.
+          expr: ((up{job="nvidia-dcgm-exporter"} == 0) * on (namespace, pod) group_left (node) group by (namespace, pod, node) (kube_pod_info) or on (namespace, pod) (up{job="nvidia-dcgm-exporter"}
+            == 0)) * on (node) group_left (pool) gpufleet:node_pool or label_replace(((up{job="nvidia-dcgm-exporter"} == 0) * on (namespace, pod) group_left (node) group by (namespace,
+            pod, node) (kube_pod_info) or on (namespace, pod) (up{job="nvidia-dcgm-exporter"} == 0)) unless on (node) gpufleet:node_pool, "pool", "(unknown)", "", "")
+          for: 15m
+          labels: {severity: warning}
+        - alert: GpuPoolLabelsMissing
+          annotations:
+            runbook_url: https://git.example.com/gpus/docs/troubleshooting.md#gpu-metrics-are-missing
+            summary: No GPU node is known to be in a pool. Start kube-state-metrics with --metric-labels-allowlist=nodes=[gpufleet/pool,karpenter.sh/nodepool]
+          expr: label_replace(count(group by (node) (kube_node_spec_taint{key="nvidia.com/gpu"} or kube_pod_info{created_by_name="nvidia-operator-validator", node!=""})) unless on ()
+            gpufleet:node_pool, "pool", "(unknown)", "", "")
+          for: 30m
+          labels: {severity: info}
   provider: gpufleet
   dependsOn: ['AccessPolicyAssociation::gpufleet-admin-f612ac1492', 'Addon::gpufleet-coredns', 'NodeGroup::gpufleet-system', 'SecurityGroupIngressRule::gpufleet-api-bb550a8a72', 'Release::gpufleet-operator-gpu-operator',
-    'ConfigMap::gpufleet-priorities', 'Release::gpufleet-cluster-autoscaler']
+    'ConfigMap::gpufleet-dashboard', 'ConfigMap::gpufleet-priorities', 'Release::gpufleet-cluster-autoscaler']
 GpuSoftware::gpufleet:
   dependsOn: ['AccessPolicyAssociation::gpufleet-admin-f612ac1492', 'Addon::gpufleet-coredns', 'NodeGroup::gpufleet-system', 'SecurityGroupIngressRule::gpufleet-api-bb550a8a72']
 pulumi:providers:kubernetes::gpufleet:

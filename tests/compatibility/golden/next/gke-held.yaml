@@ -17,7 +17,7 @@ GkeCluster$gcp:container/cluster:Cluster::gpufleet:
     removeDefaultNodePool: true
     subnetwork: gpufleet-network-aa41
     workloadIdentityConfig: {workloadPool: acme.svc.id.goog}
-  options: {protect: true, ignoreChanges: [nodeConfig], deleteBeforeReplace: true}
+  options: {protect: true, ignoreChanges: [nodeConfig, privateClusterConfig.enablePrivateEndpoint], deleteBeforeReplace: true}
   dependsOn: ['IAMMember::gpufleet-artifactregistry.reader', 'IAMMember::gpufleet-container.defaultNodeServiceAccount', 'Account::gpufleet-nodes', 'Network::gpufleet-network', 'Router::gpufleet-network',
     'RouterNat::gpufleet-network', 'Subnetwork::gpufleet-network']
 GkeCluster$gcp:container/nodePool:NodePool::gpufleet-system:

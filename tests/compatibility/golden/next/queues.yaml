@@ -191,6 +191,7 @@ GpuSoftware$GpuOperator$kubernetes:helm.sh/v3:Release::gpufleet-operator-gpu-ope
 GpuSoftware$GpuOperator::gpufleet-operator: {dependsOn: ['NodePool::gpufleet-system']}
 GpuSoftware$Queues$kubernetes:core/v1:Namespace::gpufleet-queues-namespace:
   inputs: {apiVersion: v1, kind: Namespace, metadata: {name: kueue-system}}
+  options: {deletedWith: 'urn:pulumi:queues::gpufleet::gpufleet:index:GkeCluster::gpufleet'}
   provider: gpufleet
   dependsOn: ['NodePool::gpufleet-system']
 GpuSoftware$Queues$kubernetes:core/v1:NamespacePatch::gpufleet-queues-default:
@@ -225,7 +226,7 @@ GpuSoftware$Queues$kubernetes:helm.sh/v3:Release::gpufleet-queues-kueue:
           : [\n     \"compute-domain-default-channel.nvidia.com\"\n    ]\n   },\n   {\n    \"name\": \"mrdma.google.com/device\",\n    \"deviceClassNames\": [\n     \"mrdma.google.com\"\
           \n    ]\n   }\n  ]\n }\n}"
     version: 0.19.2
-  options: {deleteBeforeReplace: true}
+  options: {deleteBeforeReplace: true, deletedWith: 'urn:pulumi:queues::gpufleet::gpufleet:index:GkeCluster::gpufleet'}
   provider: gpufleet
   dependsOn: ['NodePool::gpufleet-system', 'NodePool::gpufleet-dev', 'NodePool::gpufleet-train', 'Release::gpufleet-operator-gpu-operator', 'Namespace::gpufleet-queues-namespace']
 GpuSoftware$Queues$kubernetes:kueue.x-k8s.io/v1beta2:ClusterQueue::gpufleet-queues-product:
@@ -240,6 +241,7 @@ GpuSoftware$Queues$kubernetes:kueue.x-k8s.io/v1beta2:ClusterQueue::gpufleet-queu
       resourceGroups:
       - coveredResources: [nvidia.com/gpu]
         flavors: [{name: pool-train, resources: [{borrowingLimit: '0', name: nvidia.com/gpu, nominalQuota: '8'}]}]
+  options: {deletedWith: 'urn:pulumi:queues::gpufleet::gpufleet:index:GkeCluster::gpufleet'}
   provider: gpufleet
   dependsOn: ['NodePool::gpufleet-system', 'ResourceFlavor::gpufleet-queues-train']
 GpuSoftware$Queues$kubernetes:kueue.x-k8s.io/v1beta2:ClusterQueue::gpufleet-queues-research:
@@ -256,6 +258,7 @@ GpuSoftware$Queues$kubernetes:kueue.x-k8s.io/v1beta2:ClusterQueue::gpufleet-queu
         flavors:
         - {name: pool-dev, resources: [{name: nvidia.com/gpu, nominalQuota: '4'}]}
         - {name: pool-train, resources: [{name: nvidia.com/gpu, nominalQuota: '24'}]}
+  options: {deletedWith: 'urn:pulumi:queues::gpufleet::gpufleet:index:GkeCluster::gpufleet'}
   provider: gpufleet
   dependsOn: ['NodePool::gpufleet-system', 'ResourceFlavor::gpufleet-queues-dev', 'ResourceFlavor::gpufleet-queues-train']
 GpuSoftware$Queues$kubernetes:kueue.x-k8s.io/v1beta2:LocalQueue::gpufleet-queues-product.product:
@@ -264,6 +267,7 @@ GpuSoftware$Queues$kubernetes:kueue.x-k8s.io/v1beta2:LocalQueue::gpufleet-queues
     kind: LocalQueue
     metadata: {name: product, namespace: product}
     spec: {clusterQueue: product}
+  options: {deletedWith: 'urn:pulumi:queues::gpufleet::gpufleet:index:GkeCluster::gpufleet'}
   provider: gpufleet
   dependsOn: ['NodePool::gpufleet-system', 'NamespacePatch::gpufleet-queues-product', 'ClusterQueue::gpufleet-queues-product']
 GpuSoftware$Queues$kubernetes:kueue.x-k8s.io/v1beta2:LocalQueue::gpufleet-queues-research.default:
@@ -272,6 +276,7 @@ GpuSoftware$Queues$kubernetes:kueue.x-k8s.io/v1beta2:LocalQueue::gpufleet-queues
     kind: LocalQueue
     metadata: {name: research, namespace: default}
     spec: {clusterQueue: research}
+  options: {deletedWith: 'urn:pulumi:queues::gpufleet::gpufleet:index:GkeCluster::gpufleet'}
   provider: gpufleet
   dependsOn: ['NodePool::gpufleet-system', 'NamespacePatch::gpufleet-queues-default', 'ClusterQueue::gpufleet-queues-research']
 GpuSoftware$Queues$kubernetes:kueue.x-k8s.io/v1beta2:LocalQueue::gpufleet-queues-research.research:
@@ -280,6 +285,7 @@ GpuSoftware$Queues$kubernetes:kueue.x-k8s.io/v1beta2:LocalQueue::gpufleet-queues
     kind: LocalQueue
     metadata: {name: research, namespace: research}
     spec: {clusterQueue: research}
+  options: {deletedWith: 'urn:pulumi:queues::gpufleet::gpufleet:index:GkeCluster::gpufleet'}
   provider: gpufleet
   dependsOn: ['NodePool::gpufleet-system', 'NamespacePatch::gpufleet-queues-research', 'ClusterQueue::gpufleet-queues-research']
 GpuSoftware$Queues$kubernetes:kueue.x-k8s.io/v1beta2:ResourceFlavor::gpufleet-queues-dev:
@@ -288,6 +294,7 @@ GpuSoftware$Queues$kubernetes:kueue.x-k8s.io/v1beta2:ResourceFlavor::gpufleet-qu
     kind: ResourceFlavor
     metadata: {name: pool-dev}
     spec: {nodeLabels: {gpufleet/pool: dev}, tolerations: [{effect: NoSchedule, key: nvidia.com/gpu, operator: Exists}]}
+  options: {deletedWith: 'urn:pulumi:queues::gpufleet::gpufleet:index:GkeCluster::gpufleet'}
   provider: gpufleet
   dependsOn: ['NodePool::gpufleet-system', 'Release::gpufleet-queues-kueue']
 GpuSoftware$Queues$kubernetes:kueue.x-k8s.io/v1beta2:ResourceFlavor::gpufleet-queues-train:
@@ -296,6 +303,7 @@ GpuSoftware$Queues$kubernetes:kueue.x-k8s.io/v1beta2:ResourceFlavor::gpufleet-qu
     kind: ResourceFlavor
     metadata: {name: pool-train}
     spec: {nodeLabels: {gpufleet/pool: train}, tolerations: [{effect: NoSchedule, key: nvidia.com/gpu, operator: Exists}]}
+  options: {deletedWith: 'urn:pulumi:queues::gpufleet::gpufleet:index:GkeCluster::gpufleet'}
   provider: gpufleet
   dependsOn: ['NodePool::gpufleet-system', 'Release::gpufleet-queues-kueue']
 GpuSoftware$Queues::gpufleet-queues: {dependsOn: ['NodePool::gpufleet-system']}

@@ -75,7 +75,7 @@ AksCluster$azure-native:containerservice:ManagedCluster::gpufleet:
     securityProfile: {workloadIdentity: {enabled: true}}
     sku: {name: Base, tier: Premium}
     tags: {team: ml}
-  options: {protect: true, replaceOnChanges: [dnsPrefix], deleteBeforeReplace: true}
+  options: {protect: true, replaceOnChanges: [apiServerAccessProfile.enablePrivateCluster, dnsPrefix], deleteBeforeReplace: true}
   dependsOn: ['RoleAssignment::gpufleet-network-contributor-625338f36b', 'UserAssignedIdentity::gpufleet-identity']
 AksCluster$azure-native:managedidentity:UserAssignedIdentity::gpufleet-identity: {inputs: {location: northeurope, resourceGroupName: mine, tags: {team: ml}}}
 AksCluster::gpufleet: {}
@@ -338,6 +338,16 @@ GpuSoftware$InfiniBand$kubernetes:nfd.k8s-sigs.io/v1alpha1:NodeFeatureRule::gpuf
 GpuSoftware$InfiniBand::gpufleet-infiniband:
   dependsOn: ['RoleAssignment::gpufleet-cluster-admin-00000000-0000-0000-0000-000000000000', 'RoleAssignment::gpufleet-cluster-admin-aaaaaaaa-bbbb-cccc-dddd-eeeeeeeeeeee', 'RoleAssignment::gpufleet-cluster-user-00000000-0000-0000-0000-000000000000',
     'RoleAssignment::gpufleet-cluster-user-aaaaaaaa-bbbb-cccc-dddd-eeeeeeeeeeee', 'ManagedCluster::gpufleet']
+GpuSoftware$kubernetes:core/v1:ConfigMap::gpufleet-dashboard:
+  inputs:
+    apiVersion: v1
+    data:
+      gpufleet.json: <JSON b61ba19b1c>
+    kind: ConfigMap
+    metadata: {labels: {grafana_dashboard: '1', release: prometheus}, name: gpufleet-dashboard, namespace: gpus}
+  provider: gpufleet
+  dependsOn: ['RoleAssignment::gpufleet-cluster-admin-00000000-0000-0000-0000-000000000000', 'RoleAssignment::gpufleet-cluster-admin-aaaaaaaa-bbbb-cccc-dddd-eeeeeeeeeeee', 'RoleAssignment::gpufleet-cluster-user-00000000-0000-0000-0000-000000000000',
+    'RoleAssignment::gpufleet-cluster-user-aaaaaaaa-bbbb-cccc-dddd-eeeeeeeeeeee', 'ManagedCluster::gpufleet', 'Release::gpufleet-operator-gpu-operator']
 GpuSoftware$kubernetes:core/v1:ConfigMap::gpufleet-protects-cluster:
   inputs:
     apiVersion: v1
@@ -369,26 +379,147 @@ GpuSoftware$kubernetes:monitoring.coreos.com/v1:PrometheusRule::gpufleet-alerts:
       groups:
       - name: gpufleet
         rules:
+        - {expr: 'group by (node) (kube_node_labels{label_gpufleet_pool="ib"})', labels: {pool: ib}, record: 'gpufleet:pool_member'}
+        - {expr: 'group by (node) (kube_node_labels{label_gpufleet_pool="mig"})', labels: {pool: mig}, record: 'gpufleet:pool_member'}
+        - {expr: 'topk by (node) (1, gpufleet:pool_member)', record: 'gpufleet:node_pool'}
+        - {expr: 'gpufleet:node_pool{pool="ib"} * 8', labels: {resource: nvidia_com_gpu}, record: 'gpufleet:node_gpus_planned'}
+        - {expr: 'gpufleet:node_pool{pool="mig"} * 14', labels: {resource: nvidia_com_gpu}, record: 'gpufleet:node_gpus_planned'}
+        - expr: count_values by (node, gpu, UUID, Hostname, hostname, namespace) ("xid", label_replace(label_replace(DCGM_FI_DEV_XID_ERRORS > 0, "node", "$1", "Hostname", "(.+)"), "node",
+            "$1", "hostname", "(.+)"))
+          record: gpufleet:gpu_last_xid
+        - expr: max by (node, gpu, GPU_I_ID, holder) (label_replace(label_join(label_replace(label_replace(DCGM_FI_PROF_GR_ENGINE_ACTIVE or DCGM_FI_DEV_GPU_UTIL / 100, "node", "$1",
+            "Hostname", "(.+)"), "node", "$1", "hostname", "(.+)"), "holder", "/", "exported_namespace", "exported_pod"), "holder", "", "holder", "/|.*/nvidia-dcgm-exporter-.*"))
+          record: gpufleet:gpu_activity
         - alert: GpuXidError
-          annotations: {summary: 'GPU {{ $labels.gpu }} of {{ or $labels.hostname $labels.Hostname }} reported XID {{ $value }}.'}
-          expr: DCGM_FI_DEV_XID_ERRORS > 0 unless DCGM_FI_DEV_XID_ERRORS == DCGM_FI_DEV_XID_ERRORS offset 30m
+          annotations:
+            runbook_url: docs/troubleshooting.md#a-bad-gpu
+            summary: GPU {{ $labels.gpu }} of {{ $labels.node }} in pool {{ $labels.pool }} reported XID {{ $labels.xid }}, which means a bad node.
+          expr: (max_over_time(gpufleet:gpu_last_xid{xid=~"46|48|54|62|63|64|74|79|95|110|119|120|123|136|140|142|143|151|155|156|158"}[30m])) * on (node) group_left (pool) gpufleet:node_pool
+            or label_replace((max_over_time(gpufleet:gpu_last_xid{xid=~"46|48|54|62|63|64|74|79|95|110|119|120|123|136|140|142|143|151|155|156|158"}[30m])) unless on (node) gpufleet:node_pool,
+            "pool", "(unknown)", "", "")
+          for: 0m
+          labels: {severity: critical}
+        - alert: GpuXidError
+          annotations:
+            runbook_url: docs/troubleshooting.md#a-bad-gpu
+            summary: GPU {{ $labels.gpu }} of {{ $labels.node }} in pool {{ $labels.pool }} reported XID {{ $labels.xid }}.
+          expr: (gpufleet:gpu_last_xid{xid!~"46|48|54|62|63|64|74|79|95|110|119|120|123|136|140|142|143|151|155|156|158|13|31|43|45|68"} unless gpufleet:gpu_last_xid offset 30m) * on
+            (node) group_left (pool) gpufleet:node_pool or label_replace((gpufleet:gpu_last_xid{xid!~"46|48|54|62|63|64|74|79|95|110|119|120|123|136|140|142|143|151|155|156|158|13|31|43|45|68"}
+            unless gpufleet:gpu_last_xid offset 30m) unless on (node) gpufleet:node_pool, "pool", "(unknown)", "", "")
           for: 0m
           labels: {severity: warning}
+        - alert: GpuXidError
+          annotations:
+            runbook_url: docs/troubleshooting.md#an-application-caused-an-xid
+            summary: GPU {{ $labels.gpu }} of {{ $labels.node }} in pool {{ $labels.pool }} reported XID {{ $labels.xid }}, which applications cause.
+          expr: (gpufleet:gpu_last_xid{xid=~"13|31|43|45|68"} unless gpufleet:gpu_last_xid offset 30m) * on (node) group_left (pool) gpufleet:node_pool or label_replace((gpufleet:gpu_last_xid{xid=~"13|31|43|45|68"}
+            unless gpufleet:gpu_last_xid offset 30m) unless on (node) gpufleet:node_pool, "pool", "(unknown)", "", "")
+          for: 0m
+          labels: {severity: info}
+        - alert: GpuRowRemapFailed
+          annotations:
+            runbook_url: docs/troubleshooting.md#a-bad-gpu
+            summary: GPU {{ $labels.gpu }} of {{ $labels.node }} in pool {{ $labels.pool }} could not remap a bad row of its memory.
+          expr: (max by (node, gpu) (label_replace(label_replace(DCGM_FI_DEV_ROW_REMAP_FAILURE, "node", "$1", "Hostname", "(.+)"), "node", "$1", "hostname", "(.+)")) > 0) * on (node)
+            group_left (pool) gpufleet:node_pool or label_replace((max by (node, gpu) (label_replace(label_replace(DCGM_FI_DEV_ROW_REMAP_FAILURE, "node", "$1", "Hostname", "(.+)"), "node",
+            "$1", "hostname", "(.+)")) > 0) unless on (node) gpufleet:node_pool, "pool", "(unknown)", "", "")
+          for: 0m
+          labels: {severity: critical}
+        - alert: GpuNodeFault
+          annotations: {runbook_url: docs/troubleshooting.md#a-bad-gpu, summary: 'AKS reports GPUMissing=True on {{ $labels.node }} in pool {{ $labels.pool }}.'}
+          expr: (max by (node, condition) (kube_node_status_condition{condition="GPUMissing", status="true"}) > 0) * on (node) group_left (pool) gpufleet:node_pool or label_replace((max
+            by (node, condition) (kube_node_status_condition{condition="GPUMissing", status="true"}) > 0) unless on (node) gpufleet:node_pool, "pool", "(unknown)", "", "")
+          for: 5m
+          labels: {severity: critical}
+        - alert: GpuNodeFault
+          annotations: {runbook_url: docs/troubleshooting.md#a-bad-gpu, summary: 'AKS reports XIDErrors=True on {{ $labels.node }} in pool {{ $labels.pool }}.'}
+          expr: (max by (node, condition) (kube_node_status_condition{condition="XIDErrors", status="true"}) > 0) * on (node) group_left (pool) gpufleet:node_pool or label_replace((max
+            by (node, condition) (kube_node_status_condition{condition="XIDErrors", status="true"}) > 0) unless on (node) gpufleet:node_pool, "pool", "(unknown)", "", "")
+          for: 5m
+          labels: {severity: critical}
+        - alert: GpuNodeFault
+          annotations:
+            runbook_url: docs/troubleshooting.md#a-bad-gpu
+            summary: AKS reports NVLinkStatusInactive=True on {{ $labels.node }} in pool {{ $labels.pool }}.
+          expr: (max by (node, condition) (kube_node_status_condition{condition="NVLinkStatusInactive", status="true"}) > 0) * on (node) group_left (pool) gpufleet:node_pool or label_replace((max
+            by (node, condition) (kube_node_status_condition{condition="NVLinkStatusInactive", status="true"}) > 0) unless on (node) gpufleet:node_pool, "pool", "(unknown)", "", "")
+          for: 5m
+          labels: {severity: critical}
+        - alert: GpuNodeFault
+          annotations: {runbook_url: docs/troubleshooting.md#a-bad-gpu, summary: 'AKS reports IBLinkFlapping=True on {{ $labels.node }} in pool {{ $labels.pool }}.'}
+          expr: (max by (node, condition) (kube_node_status_condition{condition="IBLinkFlapping", status="true"}) > 0) * on (node) group_left (pool) gpufleet:node_pool or label_replace((max
+            by (node, condition) (kube_node_status_condition{condition="IBLinkFlapping", status="true"}) > 0) unless on (node) gpufleet:node_pool, "pool", "(unknown)", "", "")
+          for: 5m
+          labels: {severity: critical}
+        - alert: GpuNodeFault
+          annotations:
+            runbook_url: docs/troubleshooting.md#a-bad-gpu
+            summary: AKS reports GPUClockThrottling=True on {{ $labels.node }} in pool {{ $labels.pool }}.
+          expr: (max by (node, condition) (kube_node_status_condition{condition="GPUClockThrottling", status="true"}) > 0) * on (node) group_left (pool) gpufleet:node_pool or label_replace((max
+            by (node, condition) (kube_node_status_condition{condition="GPUClockThrottling", status="true"}) > 0) unless on (node) gpufleet:node_pool, "pool", "(unknown)", "", "")
+          for: 5m
+          labels: {severity: warning}
         - alert: GpuNodeAdvertisesNoGpu
-          annotations: {summary: '{{ $labels.node }} has GPUs, but offers none to pods. Run gpufleet verify.'}
-          expr: count by (node) (kube_node_spec_taint{key="nvidia.com/gpu"} or kube_pod_info{created_by_name="nvidia-operator-validator"}) unless on (node) (sum by (node) (kube_node_status_allocatable{resource=~"nvidia_com_(gpu|mig).*|k8s_kuartis_com_vgpu"})
-            > 0)
+          annotations:
+            runbook_url: docs/troubleshooting.md#a-node-offers-too-few-gpus
+            summary: '{{ $labels.node }} in pool {{ $labels.pool }} has GPUs, but offers none to pods. Run gpufleet verify.'
+          expr: (group by (node) (kube_node_spec_taint{key="nvidia.com/gpu"} or kube_pod_info{created_by_name="nvidia-operator-validator", node!=""}) unless on (node) (sum by (node)
+            (max by (node, resource) (kube_node_status_allocatable{resource=~"nvidia_com_(gpu|gpu_shared|mig_.+)|k8s_kuartis_com_vgpu"})) > 0)) * on (node) group_left (pool) gpufleet:node_pool
+            or label_replace((group by (node) (kube_node_spec_taint{key="nvidia.com/gpu"} or kube_pod_info{created_by_name="nvidia-operator-validator", node!=""}) unless on (node) (sum
+            by (node) (max by (node, resource) (kube_node_status_allocatable{resource=~"nvidia_com_(gpu|gpu_shared|mig_.+)|k8s_kuartis_com_vgpu"})) > 0)) unless on (node) gpufleet:node_pool,
+            "pool", "(unknown)", "", "")
           for: 30m
           labels: {severity: warning}
-        - alert: GpuMetricsMissing
-          annotations: {summary: 'The DCGM exporter {{ $labels.pod }} does not answer, so XID errors go unseen.'}
-          expr: up{job="nvidia-dcgm-exporter"} == 0
+        - alert: GpuNodeAdvertisesTooFew
+          annotations:
+            runbook_url: docs/troubleshooting.md#a-node-offers-too-few-gpus
+            summary: '{{ $labels.node }} in pool {{ $labels.pool }} offers less than the planned {{ $value }} of {{ $labels.resource }}.'
+          expr: (gpufleet:node_gpus_planned unless on (node, resource) (max by (node, resource) (kube_node_status_allocatable{resource=~"nvidia_com_(gpu|gpu_shared|mig_.+)|k8s_kuartis_com_vgpu"})
+            >= on (node, resource) gpufleet:node_gpus_planned)) and on (node) (sum by (node) (max by (node, resource) (kube_node_status_allocatable{resource=~"nvidia_com_(gpu|gpu_shared|mig_.+)|k8s_kuartis_com_vgpu"}))
+            > 0)
           for: 15m
           labels: {severity: warning}
+        - alert: GpuPoolTooSmall
+          annotations: {runbook_url: docs/troubleshooting.md#a-pool-has-too-few-nodes, summary: 'Pool ib has {{ $value }} of its 2 nodes.'}
+          expr: label_replace((count(gpufleet:pool_member{pool="ib"}) or 0 * count(kube_node_info)) < 2 unless on () (count(group by (node) (kube_node_spec_taint{key="nvidia.com/gpu"}
+            or kube_pod_info{created_by_name="nvidia-operator-validator", node!=""})) unless on () gpufleet:node_pool), "pool", "ib", "", "")
+          for: 30m
+          labels: {severity: warning}
+        - alert: GpuPoolTooSmall
+          annotations: {runbook_url: docs/troubleshooting.md#a-pool-has-too-few-nodes, summary: 'Pool mig has {{ $value }} of its 1 nodes.'}
+          expr: label_replace((count(gpufleet:pool_member{pool="mig"}) or 0 * count(kube_node_info)) < 1 unless on () (count(group by (node) (kube_node_spec_taint{key="nvidia.com/gpu"}
+            or kube_pod_info{created_by_name="nvidia-operator-validator", node!=""})) unless on () gpufleet:node_pool), "pool", "mig", "", "")
+          for: 30m
+          labels: {severity: warning}
+        - alert: GpuHeldButIdle
+          annotations:
+            runbook_url: docs/troubleshooting.md#a-gpu-is-held-but-idle
+            summary: '{{ $labels.holder }} has held GPU {{ $labels.gpu }} of {{ $labels.node }} in pool {{ $labels.pool }} for an hour without using it.'
+          expr: (gpufleet:gpu_activity{holder!=""} < 0.01) * on (node) group_left (pool) gpufleet:node_pool or label_replace((gpufleet:gpu_activity{holder!=""} < 0.01) unless on (node)
+            gpufleet:node_pool, "pool", "(unknown)", "", "")
+          for: 1h
+          labels: {severity: info}
+        - alert: GpuMetricsMissing
+          annotations:
+            runbook_url: docs/troubleshooting.md#gpu-metrics-are-missing
+            summary: The DCGM exporter {{ $labels.pod }} in pool {{ $labels.pool }} does not answer, so XID errors go unseen.
+          expr: ((up{job="nvidia-dcgm-exporter"} == 0) * on (namespace, pod) group_left (node) group by (namespace, pod, node) (kube_pod_info) or on (namespace, pod) (up{job="nvidia-dcgm-exporter"}
+            == 0)) * on (node) group_left (pool) gpufleet:node_pool or label_replace(((up{job="nvidia-dcgm-exporter"} == 0) * on (namespace, pod) group_left (node) group by (namespace,
+            pod, node) (kube_pod_info) or on (namespace, pod) (up{job="nvidia-dcgm-exporter"} == 0)) unless on (node) gpufleet:node_pool, "pool", "(unknown)", "", "")
+          for: 15m
+          labels: {severity: warning}
+        - alert: GpuPoolLabelsMissing
+          annotations:
+            runbook_url: docs/troubleshooting.md#gpu-metrics-are-missing
+            summary: No GPU node is known to be in a pool. Start kube-state-metrics with --metric-labels-allowlist=nodes=[gpufleet/pool]
+          expr: label_replace(count(group by (node) (kube_node_spec_taint{key="nvidia.com/gpu"} or kube_pod_info{created_by_name="nvidia-operator-validator", node!=""})) unless on ()
+            gpufleet:node_pool, "pool", "(unknown)", "", "")
+          for: 30m
+          labels: {severity: info}
   provider: gpufleet
   dependsOn: ['RoleAssignment::gpufleet-cluster-admin-00000000-0000-0000-0000-000000000000', 'RoleAssignment::gpufleet-cluster-admin-aaaaaaaa-bbbb-cccc-dddd-eeeeeeeeeeee', 'RoleAssignment::gpufleet-cluster-user-00000000-0000-0000-0000-000000000000',
     'RoleAssignment::gpufleet-cluster-user-aaaaaaaa-bbbb-cccc-dddd-eeeeeeeeeeee', 'ManagedCluster::gpufleet', 'DaemonSet::probe-probe', 'Release::gpufleet-operator-gpu-operator', 'Namespace::gpufleet-infiniband-namespace',
-    'Release::gpufleet-infiniband-network-operator', 'NicClusterPolicy::gpufleet-infiniband-policy', 'NodeFeatureRule::gpufleet-infiniband-devices']
+    'Release::gpufleet-infiniband-network-operator', 'NicClusterPolicy::gpufleet-infiniband-policy', 'NodeFeatureRule::gpufleet-infiniband-devices', 'ConfigMap::gpufleet-dashboard']
 GpuSoftware::gpufleet:
   dependsOn: ['RoleAssignment::gpufleet-cluster-admin-00000000-0000-0000-0000-000000000000', 'RoleAssignment::gpufleet-cluster-admin-aaaaaaaa-bbbb-cccc-dddd-eeeeeeeeeeee', 'RoleAssignment::gpufleet-cluster-user-00000000-0000-0000-0000-000000000000',
     'RoleAssignment::gpufleet-cluster-user-aaaaaaaa-bbbb-cccc-dddd-eeeeeeeeeeee', 'ManagedCluster::gpufleet']

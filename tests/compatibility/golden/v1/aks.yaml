@@ -46,7 +46,7 @@ AksCluster$azure-native:containerservice:ManagedCluster::gpufleet:
     securityProfile: {workloadIdentity: {enabled: true}}
     sku: {name: Base, tier: Standard}
     tags: {cost-centre: research}
-  options: {protect: true, replaceOnChanges: [dnsPrefix], deleteBeforeReplace: true}
+  options: {protect: true, replaceOnChanges: [apiServerAccessProfile.enablePrivateCluster, dnsPrefix], deleteBeforeReplace: true}
   dependsOn: ['UserAssignedIdentity::gpufleet-identity', 'ResourceGroup::gpufleet-group']
 AksCluster$azure-native:managedidentity:UserAssignedIdentity::gpufleet-identity:
   inputs: {location: westeurope, resourceGroupName: ml-gpufleet, tags: {cost-centre: research}}

@@ -45,7 +45,7 @@ AksCluster$azure-native:containerservice:ManagedCluster::gpufleet:
     resourceName: gpu-dev
     securityProfile: {workloadIdentity: {enabled: true}}
     sku: {name: Base, tier: Standard}
-  options: {replaceOnChanges: [dnsPrefix], deleteBeforeReplace: true}
+  options: {replaceOnChanges: [apiServerAccessProfile.enablePrivateCluster, dnsPrefix], deleteBeforeReplace: true}
   dependsOn: ['UserAssignedIdentity::gpufleet-identity', 'ResourceGroup::gpufleet-group']
 AksCluster$azure-native:managedidentity:UserAssignedIdentity::gpufleet-identity: {inputs: {location: westeurope, resourceGroupName: gpu-dev-gpufleet}, dependsOn: ['ResourceGroup::gpufleet-group']}
 AksCluster$azure-native:resources:ResourceGroup::gpufleet-group: {inputs: {location: westeurope, resourceGroupName: gpu-dev-gpufleet}, options: {deleteBeforeReplace: true}}
