@@ -48,7 +48,7 @@ def project_in(*folders: Path) -> Project | None:
     """Returns the project of the first folder that has one."""
     candidates = (folder / name for folder in folders for name in _PROJECT_FILES)
     file = next(filter(os.path.isfile, candidates), None)
-    return file and Project(file, as_map(Document(file).data, file.name))
+    return Project(file, as_map(Document(file).data, file.name)) if file else None
 
 
 def current_project() -> Project | None:

@@ -9,10 +9,13 @@ from importlib import import_module
 import pytest
 
 from gpufleet.api import build_plan, check_facts, every_rule
+from gpufleet.clouds import find_cloud
 from gpufleet.plan.cloud import Cloud, Limits
 from gpufleet.problems import RefusedError
+from gpufleet.spec.fleet import FleetSpec
 from tests.rules.advice import ELSEWHERE, remove_it
 from tests.rules.stacks import Case
+from tests.spec.test_advice import paths
 from tests.support import FAST, PLAIN, ROOT, refusal, stack, stack_with_pool
 
 TABLES = [
@@ -53,6 +56,20 @@ def test_rule(code, case):
         config = followed(case.config, problem) if callable(followed) else followed
         after = problems_of(config, case.facts)
         assert [p for p in after if not p.is_warning or (case.warns and p.code == code)] == []
+
+
+@pytest.mark.parametrize("cloud", ["aks", "gke", "eks"])
+def test_a_refused_override_points_to_a_key_that_exists_or_says_what_is_not_supported(cloud):
+    uses = {
+        use for effects in find_cloud(cloud).effects.values() for use in effects.derived.values()
+    }
+    for use in uses - {"the pool's name"}:
+        if use.endswith("."):
+            assert "not supported" in use
+        else:
+            # Below `overrides`, the names are the provider's.
+            key = tuple(use.split("."))[:2]
+            assert {key, ("pools", "a", *key)} & set(paths(FleetSpec)), use
 
 
 def test_every_rule_has_a_case():

@@ -58,7 +58,7 @@ def _hardware(pool: PoolPlan) -> str:
 
 
 def _sharing(pool: PoolPlan) -> str:
-    mig = pool.spec.mig and f"MIG {pool.spec.mig}"
+    mig = f"MIG {pool.spec.mig}" if pool.spec.mig else ""
     return ", ".join(filter(None, (mig, pool.sharing and f"{pool.sharing} x {pool.replicas}")))
 
 
