@@ -21,6 +21,8 @@ CLOUD_PACKAGES = ("azure-native", "gcp", "aws")
 LOGIN_HELPERS = ("kubelogin", "gke-gcloud-auth-plugin", "aws")
 # A warning for each plugin on PATH, where we put them, and advice that would hit the real stack.
 _MISLEADING = ("using pulumi-", "pulumi stack rm")
+# The bar shows that work goes on.
+_BUSY = re.compile(r"^@ \w+ing\.|ing( replacement| original)? \(\d+s\) *$")
 _FINISHED = re.compile(r" (created|updated|deleted|replaced) \(\d")
 # In the environment of the engine and all that it starts, so that they can be found again.
 _MARK = "GPUFLEET_SANDBOX_ENGINE"
@@ -152,7 +154,8 @@ class Engine:
                 lines.append(line)
                 finished += bool(_FINISHED.search(line))
                 update(f"{finished} resources done")
-                if show and not any(part in line for part in _MISLEADING):
+                is_hidden = _BUSY.search(line) or any(part in line for part in _MISLEADING)
+                if show and not is_hidden:
                     say(line.rstrip().expandtabs())
             if process.wait():
                 raise PulumiError(words[0], "".join(lines), show)

@@ -3,10 +3,13 @@
 import json
 import os
 import signal
+import ssl
 import subprocess
 import sys
 import time
 import traceback
+from contextlib import closing, suppress
+from http.client import HTTPException, HTTPSConnection
 from pathlib import Path
 
 from gpufleet.live.kube import Api
@@ -40,20 +43,41 @@ def _stand_in(api: Api, folder: Path) -> None:
         operators.reconcile(api, nodes, pods)
 
 
+def _is_ready(api: Api, folder: Path) -> bool:
+    trust = ssl.create_default_context(cafile=folder / "server.crt")
+    server = HTTPSConnection(api.host.removeprefix("https://"), timeout=10, context=trust)
+    with closing(server), suppress(OSError, HTTPException):
+        server.request("GET", "/readyz")
+        return server.getresponse().status == 200
+    return False
+
+
 def supervise(folder: Path, parent: int) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     children: dict[str, subprocess.Popen[bytes]] = {}
-    try:
-        for command in json.loads((folder / "control-plane.json").read_text()):
+
+    def start(*commands: list[str]) -> None:
+        for command in commands:
             name = Path(command[0]).name
             with open(folder / f"{name}.log", "w") as log:
                 children[name] = subprocess.Popen(command, stdout=log, stderr=log, env={})
+
+    try:
+        etcd, server, *clients = json.loads((folder / "control-plane.json").read_text())
+        start(etcd, server)
         api, passes, handled = Api(str(folder / "kubeconfig")), 0, None
         # Until told to stay, it goes with whoever started it, even after a kill -9.
         while folder.exists() and (os.getppid() == parent or (folder / KEEP).exists()):
+            time.sleep(INTERVAL_SECONDS)
             if dead := [name for name, child in children.items() if child.poll() is not None]:
                 print((folder / f"{dead[0]}.log").read_text()[-2000:], f"{dead[0]} has stopped.")
                 return
+            if clients:
+                # The controller manager gives up after 10 s, which a busy machine can exceed.
+                if _is_ready(api, folder):
+                    start(*clients)
+                    clients = []
+                continue
             try:
                 if (revision := _revision(api, folder)) != handled:
                     _stand_in(api, folder)
@@ -62,10 +86,9 @@ def supervise(folder: Path, parent: int) -> None:
                 (folder / "passes.new").write_text(str(passes))
                 (folder / "passes.new").replace(folder / "passes")
             except FailedError as error:
-                print(error, flush=True)  # it is starting, or an object went meanwhile
+                print(error, flush=True)  # an object went meanwhile
             except Exception:
                 traceback.print_exc()  # an object that a user made, and we do not understand
-            time.sleep(INTERVAL_SECONDS)
     finally:
         for child in children.values():
             child.kill()

@@ -98,7 +98,7 @@ def test_the_engine_gets_no_credentials(sandbox_of, monkeypatch):
 def test_an_interrupt_leaves_no_process(path, how):
     sandbox = Sandbox(read_stack(path))
     with gpufleet("sandbox", "up", path) as up:
-        assert any("creating" in line for line in up.stdout)
+        assert any(" created " in line for line in up.stdout)
         assert len(processes_of(sandbox)) > 6
         up.send_signal(how)
         assert "Traceback" not in up.stdout.read()
@@ -118,7 +118,7 @@ def test_a_failure_leaves_no_process(path):
 def kill_during_the_update(path):
     sandbox = Sandbox(read_stack(path))
     with gpufleet("sandbox", "up", path) as up:
-        assert any("creating" in line for line in up.stdout)
+        assert any(" created " in line for line in up.stdout)
         # Frozen, none of them can notice and end by itself.
         for process in processes_of(sandbox):
             with suppress(ProcessLookupError):
