@@ -211,7 +211,6 @@ def _build_provider(binary: Path) -> None:
         "GOFLAGS": "-buildvcs=false -modcacherw",
         "GOCACHE": str(scratch / "build"),
         "GOMODCACHE": str(scratch / "modules"),
-        "GOGC": "400",  # the compiler's own garbage collector
     }
     with step("Downloading the Kubernetes provider's Go modules") as update:
         listing = run([go, "list", "-deps", "."], environment, source, tick=update)
