@@ -171,7 +171,8 @@ def test_each_object_is_deleted_while_kueue_can_lift_its_finalizer():
     kueue, shared = found.one("Release", "kueue"), found.one("ClusterQueue", "research")
     assert found.follows(found.one("LocalQueue", "research.lab"), shared)
     assert found.follows(shared, *found.of("ResourceFlavor"))
-    assert all(found.follows(flavor, kueue) for flavor in found.of("ResourceFlavor"))
+    ready = found.one("DeploymentPatch")
+    assert all(found.follows(flavor, ready, kueue) for flavor in found.of("ResourceFlavor"))
     assert found.follows(kueue, found.one("Release", "gpu-operator"))
 
 
@@ -200,19 +201,51 @@ def test_kueue_manages_only_jobs_and_only_in_the_queues_namespaces():
     assert (match["operator"], match["values"]) == ("In", ["default", "lab", "shop"])
 
 
-def test_while_kueue_is_down_its_webhooks_stop_only_the_queues_jobs():
+@pytest.fixture(scope="module")
+def real_chart():
+    """What the real chart renders from our values."""
     chart = Path(os.environ.get("GPUFLEET_CHARTS", "-"), "kueue")
     if not chart.is_dir():
         pytest.skip("needs the real kueue chart under GPUFLEET_CHARTS")
     output = subprocess.check_output(
-        [program("helm"), "template", chart, "-s", "templates/webhook/manifests.yaml", "-f", "-"],
+        [program("helm"), "template", "kueue", chart, "-n", "kueue-system", "-f", "-"],
         input=yaml.safe_dump(build_plan(CONFIG).charts["kueue"].values),
         text=True,
     )
+    parts = output.split("\n---\n")
+    return [yaml.safe_load(p) for p in parts if "kind: CustomResourceDefinition" not in p]
+
+
+def test_roles_that_come_back_neither_hold_up_an_uninstall_nor_stop_the_next_install():
+    found = rendered()
+    assert found.inputs("Release", "kueue")["skipAwait"] is True
+    assert found.follows(found.one("Release", "kueue"), *found.of("ClusterRolePatch"))
+    metadata = found.inputs("ClusterRolePatch", "admin-role")["metadata"]
+    assert metadata["labels"] == {"app.kubernetes.io/managed-by": "Helm"}
+    assert metadata["annotations"] == {
+        "meta.helm.sh/release-name": "kueue",
+        "meta.helm.sh/release-namespace": "kueue-system",
+    }
+
+
+def test_we_patch_the_charts_controller_and_each_of_its_aggregated_roles(real_chart):
+    theirs = {
+        (each["kind"], each["metadata"]["name"])
+        for each in real_chart
+        if each["kind"] == "Deployment" or "aggregationRule" in each
+    }
+    assert theirs == {
+        (kind, patch["inputs"]["metadata"]["name"])
+        for kind in ("Deployment", "ClusterRole")
+        for patch in rendered().of(f"{kind}Patch")
+    }
+
+
+def test_while_kueue_is_down_its_webhooks_stop_only_the_queues_jobs(real_chart):
     refusing = [
         (rule, hook.get("namespaceSelector"))
-        for document in yaml.safe_load_all(output)
-        for hook in document["webhooks"]
+        for document in real_chart
+        for hook in document.get("webhooks", ())
         for rule in hook["rules"]
         if hook["failurePolicy"] == "Fail" and rule["apiGroups"] != ["kueue.x-k8s.io"]
     ]

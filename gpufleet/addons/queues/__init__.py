@@ -22,7 +22,11 @@ class Queues(Addon):
     def chart_values(self, plan: Plan) -> Json | None:
         if not plan.spec.queues:
             return None
-        return {"managerConfig": {"controllerManagerConfigYaml": controller_settings(plan)}}
+        return {
+            # Our objects refer to the chart's by name.
+            "fullnameOverride": CHART.name,
+            "managerConfig": {"controllerManagerConfigYaml": controller_settings(plan)},
+        }
 
     def objects(self, plan: Plan) -> Iterable[KubernetesObject]:
         return kueue_objects(plan) if plan.spec.queues else ()

@@ -10,7 +10,7 @@ from gpufleet.catalog.versions import Chart
 from gpufleet.merging import Json
 from gpufleet.plan.inputs import Group, KubernetesObject, Late, manifest
 from gpufleet.plan.model import Plan, PoolPlan, Toleration
-from gpufleet.plan.objects import release
+from gpufleet.plan.objects import RBAC, release
 from gpufleet.plan.pods import START_SECONDS
 from gpufleet.plan.room import devices_of
 
@@ -69,26 +69,16 @@ def flavor_tolerations(pool: PoolPlan) -> list[Toleration]:
 
 def kueue_objects(plan: Plan) -> Iterator[KubernetesObject]:
     """Yields each object after those that must outlive it: only Kueue lifts their finalizers."""
-    home = _declared("namespace", manifest("v1", "Namespace", NAMESPACE))
-    values, after = plan.charts[CHART.name].values, (home, "pools", "operator")
-    kueue = release(plan, CHART, NAMESPACE, values, after=after, group=_GROUP)
-    kueue = replace(kueue, options={**kueue.options, **_WITH_CLUSTER})
+    *installation, running = _installation(plan)
     flavors = {
-        pool.name: _declared(pool.name, _flavor(pool), kueue, if_missing=STUCK)
+        pool.name: _declared(pool.name, _flavor(pool), running, if_missing=STUCK)
         for pool in plan.pools
     }
     # A patch creates a namespace that is missing, and shares one that exists with its owner.
     namespaces = {
-        name: KubernetesObject(
-            name,
-            manifest("v1", "NamespacePatch", name),
-            (),
-            _GROUP,
-            options={"retain_on_delete": True},
-        )
-        for name in namespaces_of(plan)
+        name: _patch(name, manifest("v1", "NamespacePatch", name)) for name in namespaces_of(plan)
     }
-    yield from (home, kueue, *flavors.values(), *namespaces.values())
+    yield from (*installation, running, *flavors.values(), *namespaces.values())
     active = {"if_missing": STUCK, "ready_condition": "Active"}
     for queue in queues_of(plan):
         used = [flavors[pool] for pool in queue.quota]
@@ -97,6 +87,41 @@ def kueue_objects(plan: Plan) -> Iterator[KubernetesObject]:
         for name in queue.namespaces:
             body = manifest(API, "LocalQueue", queue.name, name, spec={"clusterQueue": queue.name})
             yield _declared(f"{queue.name}.{name}", body, shared, namespaces[name], **active)
+
+
+def _installation(plan: Plan) -> list[KubernetesObject]:
+    """Returns what installs Kueue. The last is done once its controller is ready.
+
+    While the chart is uninstalled, Kubernetes may create its two aggregated roles anew, without
+    Helm's marks. Helm would wait for them to go, and later refuse to install over them. So Helm
+    waits for nothing, and the roles get its marks first.
+    """
+    home = _declared("namespace", manifest("v1", "Namespace", NAMESPACE))
+    marks = {
+        "labels": {"app.kubernetes.io/managed-by": "Helm"},
+        "annotations": {
+            "meta.helm.sh/release-name": CHART.name,
+            "meta.helm.sh/release-namespace": NAMESPACE,
+        },
+    }
+    roles = [
+        _patch(name, manifest(f"{RBAC}/v1", "ClusterRolePatch", name, metadata=marks), home)
+        for name in ("kueue-batch-admin-role", "kueue-batch-user-role")
+    ]
+    values, after = plan.charts[CHART.name].values, (home, *roles, "pools", "operator")
+    chart = release(plan, CHART, NAMESPACE, values, after=after, group=_GROUP)
+    chart = replace(
+        chart,
+        manifest=chart.manifest | {"skipAwait": True},
+        options={**chart.options, **_WITH_CLUSTER},
+    )
+    # It changes nothing, but Pulumi waits for a Deployment that it has patched.
+    ready = manifest("apps/v1", "DeploymentPatch", CONTROLLER, NAMESPACE)
+    return [home, *roles, chart, _patch("ready", ready, chart)]
+
+
+def _patch(name: str, body: Json, *after: KubernetesObject) -> KubernetesObject:
+    return KubernetesObject(name, body, after, _GROUP, options={"retain_on_delete": True})
 
 
 def _declared(name: str, body: Json, *after: KubernetesObject, **fields: Any) -> KubernetesObject:
