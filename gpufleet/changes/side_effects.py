@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from gpufleet.changes.footprint import Effect
 from gpufleet.plan.addon import PoolEdit, SideEffect
 from gpufleet.plan.model import PoolPlan
+from gpufleet.plan.nvidia_driver import is_precompiled
 
 
 def of_removal(pool: PoolPlan) -> Iterator[SideEffect]:
@@ -73,7 +74,16 @@ def _of_delivery(edit: PoolEdit) -> Iterator[SideEffect]:
 
 def _of_software(edit: PoolEdit) -> Iterator[SideEffect]:
     was, now, operator = edit.was, edit.now, edit.new.operator
-    if was.driver != now.driver and was.driver.source == now.driver.source:
+    if was.has_software and not now.has_software:
+        text = "Our software leaves its nodes, with any driver that the operator installed."
+        yield SideEffect(text, is_caution=True)
+    if was.resource_name != now.resource_name:
+        text = f"Its pods must request {now.resource_name} in place of {was.resource_name}."
+        yield SideEffect(text, is_caution=True)
+    if is_precompiled(was.spec) != is_precompiled(now.spec):
+        text = "usePrecompiled replaces its NVIDIADriver, which restarts all its drivers at once."
+        yield SideEffect(text, is_caution=True)
+    elif was.driver != now.driver and was.driver.source == now.driver.source:
         yield SideEffect(
             "The operator evicts the GPU pods of one node at a time to change its driver."
             if now.driver.source == "operator"

@@ -401,3 +401,31 @@ def test_a_kubeconfig_is_never_shown():
         for t in ("hunter1", "hunter2")
     )
     assert "hunter" not in as_text(new, compare_all(old, new))
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [
+        ({"software": False}, "Our software leaves"),
+        (
+            {"sharing": SLICED["sharing"] | {"renameByDefault": True}},
+            "nvidia.com/gpu.shared in place",
+        ),
+        (
+            {"driver": {"version": "580"}, "overrides": {"nvidiaDriver": {"usePrecompiled": True}}},
+            "all its drivers",
+        ),
+    ],
+)
+def test_an_edit_that_stops_the_work_is_a_caution(edit, words):
+    pool = {"create": False, "selector": {"team": "a"}}
+    old, new = (build_plan(stack_with_pool("none", **pool | each)) for each in ({}, edit))
+    assert words in " ".join(compare_all(old, new).pools[0].cautions)
+
+
+def test_dropping_a_default_protection_is_a_caution():
+    old, new = (
+        build_plan(stack_with_pool("eks", **RESERVED["eks"] | each))
+        for each in ({}, {"capacity": "on-demand"})
+    )
+    assert "Write protect: true" in compare_all(old, new).pools[0].cautions[0]

@@ -14,6 +14,7 @@ from pulumi import _types
 
 from components.common.sending import in_python
 from gpufleet.clouds import find_cloud
+from tests.compatibility.stacks import rendered, stack_files
 from tests.fleets import FEATURE_STACKS, feature_stack
 
 
@@ -89,6 +90,9 @@ APIS = {
         {
             **dict.fromkeys(("cluster", "location")),
             "nodeConfig": "config",
+            "nodeDrainConfigs": "nodeDrainConfig",
+            "maintenancePolicies": "maintenancePolicy",
+            "exclusionUntilEndOfSupports": "exclusionUntilEndOfSupport",
             "nodeCount": "initialNodeCount",
             "nodeLocations": "locations",
             "guestAccelerators": "accelerators",
@@ -172,9 +176,8 @@ def mistakes(value, description, renamed, path=""):
 
 
 def everything(kind):
-    return [
-        r["inputs"] for name in FEATURE_STACKS for r in feature_stack(name).all if r["type"] == kind
-    ]
+    renderings = [*map(feature_stack, FEATURE_STACKS), *map(rendered, stack_files("next"))]
+    return [r["inputs"] for each in renderings for r in each.all if r["type"] == kind]
 
 
 @pytest.mark.parametrize("kind", APIS)

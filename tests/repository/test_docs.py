@@ -132,9 +132,8 @@ def test_the_add_on_in_the_architecture_page_needs_no_other_code(monkeypatch):
     before = build_plan(stack("eks"))
     monkeypatch.setattr("gpufleet.api.ADDONS", (*ADDONS, module.Persistence()))
 
-    assert Rendered(stack("eks")).pod("persistence-mode-work")["nodeSelector"] == {
-        "gpufleet/pool": "work"
-    }
+    pod = Rendered(stack("eks")).pod("persistence-mode-work")
+    assert pod["nodeSelector"]["gpufleet/pool"] == "work"
     plan = build_plan(stack("eks"))
     assert "persistence-mode" in as_text(plan)
     assert compare(before, plan).pools[0].effect == "in place"

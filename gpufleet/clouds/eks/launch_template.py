@@ -1,5 +1,7 @@
 """The inputs of a pool's launch template."""
 
+from typing import Any
+
 from gpufleet.clouds.eks.user_data import user_data
 from gpufleet.merging import Json, as_list, normalize_key, overlay, overridden
 from gpufleet.plan.inputs import Late
@@ -18,7 +20,7 @@ def launch_template(pool: PoolPlan, plan: Plan) -> Json:
     is_group = (pool.spec.capacity.id or "").startswith("arn:")
     target = "capacityReservationResourceGroupArn" if is_group else "capacityReservationId"
     reservation = {target: plan.secret("pools", pool.spec.capacity.id)}
-    interfaces = _efa_interfaces(pool, [*groups, Late("efaSecurityGroup")]) or [
+    interfaces: list[Any] = _efa_interfaces(pool, [*groups, Late("efaSecurityGroup")]) or [
         _with_groups(interface, groups, plan)
         for interface in as_list(overridden(given, "networkInterfaces", []))
     ]
