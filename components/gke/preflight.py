@@ -22,6 +22,12 @@ COMPUTE = "https://compute.googleapis.com/compute/v1"
 MAX_PAGES = 100
 
 
+def _only(answer: Json, field: str) -> Json:
+    """Returns a nested object, which the provider gives as a list of one or none."""
+    entries: list[Json] = answer.get(field) or [{}]
+    return entries[0]
+
+
 class GoogleAccount(Account):
     package = "gcp"
     permissions: ClassVar[Mapping[Subject, str]] = {
@@ -120,7 +126,7 @@ class GoogleAccount(Account):
         ours = {"region": region, "gpu_family": quota.code}
         # They run from the specific to the general.
         values = [
-            next(iter(each.get("details") or ()), {}).get("value")
+            _only(each, "details").get("value")
             for each in filled(info.get("dimensionsInfos"))
             if (each.get("dimensions") or {}).items() <= ours.items()
             and region in (each.get("applicableLocations") or [region])
@@ -165,7 +171,7 @@ class GoogleAccount(Account):
             project=path[1] or self.plan.project,
         )
         status, held = filled(found.get("status")), found["specificReservations"][0]
-        machine = next(iter(held.get("instanceProperties") or ()), {}).get("machineType", "")
+        machine = _only(held, "instanceProperties").get("machineType", "")
         places = facts.Places(machine, zones[0], int(held["count"]), int(held.get("inUseCount", 0)))
         return facts.Reservation(
             self.now,

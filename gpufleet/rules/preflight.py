@@ -67,7 +67,8 @@ def _misfit(found: Reservation, name: str, plan: Plan) -> Iterator[tuple[str, st
         yield "capacity.id", "The cloud knows no such reservation here.", fix
     elif found.unusable_as:
         cause = f"The reservation is {found.unusable_as}, so no node can start in it."
-        yield "capacity.id", cause, "Use another, or keep the pool at 0 nodes until it is active."
+        fix = "Use another, or keep the pool at 0 nodes until it is active."
+        yield "capacity.id", cause, fix if pool.size.initial else ""
     elif not fitting:
         held = ", ".join(sorted({each.machine for each in places}))
         cause = f"The reservation holds {held}, and no {pool.machine.name}."

@@ -11,6 +11,7 @@ from gpufleet.cost.facts import (
     Unanswered,
     Versions,
 )
+from tests.rules.advice import ELSEWHERE
 from tests.rules.stacks import WARNS, Case
 from tests.support import RESERVED, stack, stack_with_pool
 
@@ -35,14 +36,15 @@ CASES = {
         Case(stack_with_pool("eks", nodes=3), "12 vCPUs more .* limit is 8.*--desired-value 12 --region us-east-1", followed=stack_with_pool("eks", nodes=2), facts=EIGHT_VCPUS),
         Case(stack_with_pool("eks", nodes={"max": 3}), "At its largest .* 12 vCPUs", WARNS, stack_with_pool("eks", nodes={"max": 2}), EIGHT_VCPUS),
     ],
+    # Their advice changes the question, so it is followed in the tests of the lookups.
     "machine_is_offered": [
-        Case(stack_with_pool("aks", zones=["1"]), "in zone 1. Use 2, 3", facts=Offering(NEW, "work", ["1"], ["2", "3"])),
-        Case(stack("aks"), "work.machine: .* no on-demand Standard_NC4as", facts=Offering(NEW, "work", [], [], in_region=False)),
+        Case(stack_with_pool("aks", zones=["1"]), "in zone 1. Use 2, 3", followed=ELSEWHERE, facts=Offering(NEW, "work", ["1"], ["2", "3"])),
+        Case(stack("aks"), "work.machine: .* no on-demand Standard_NC4as", followed=ELSEWHERE, facts=Offering(NEW, "work", [], [], in_region=False)),
     ],
     "reservation_fits": [
         Case(reserved(), "holds g5.xlarge", followed=reserved(machine="g5.xlarge"), facts=reservation("g5.xlarge")),
         Case(reserved(), "is in zone us-east-1a", followed=reserved(zones=["us-east-1a"]), facts=reservation(zone="us-east-1a")),
-        Case(reserved(), "is scheduled", facts=reservation(unusable_as="scheduled")),
+        Case(reserved(), "is scheduled", followed=reserved(nodes=0), facts=reservation(unusable_as="scheduled")),
         Case(reserved(nodes=0), "is scheduled", WARNS, facts=reservation(unusable_as="scheduled")),
     ],
     "reservation_has_room": [
@@ -54,6 +56,6 @@ CASES = {
         Case(at("1.35.1"), "Use 1.35.10,", WARNS, at("1.35.10"), Versions(NEW, ["1.35", "1.35.10", "1.35.9"])),
     ],
     "preflight_got_answers": [
-        Case(stack("eks"), r"quota \(denied\).* They need a:B", WARNS, facts=Unanswered([Silence("quota", "denied", "a:B")])),
+        Case(stack("eks"), r"quota \(denied\).* They need a:B", WARNS, ELSEWHERE, facts=Unanswered([Silence("quota", "denied", "a:B")])),
     ],
 }  # fmt: skip
