@@ -189,6 +189,11 @@ GpuSoftware$GpuOperator$kubernetes:helm.sh/v3:Release::gpufleet-operator-gpu-ope
   dependsOn: ['NodePool::gpufleet-system', 'NodePool::gpufleet-dev', 'NodePool::gpufleet-train', 'ConfigMap::gpufleet-operator-device-plugin', 'Namespace::gpufleet-operator-namespace',
     'ResourceQuota::gpufleet-operator-critical-pods']
 GpuSoftware$GpuOperator::gpufleet-operator: {dependsOn: ['NodePool::gpufleet-system']}
+GpuSoftware$Queues$kubernetes:apps/v1:DeploymentPatch::gpufleet-queues-ready:
+  inputs: {apiVersion: apps/v1, kind: Deployment, metadata: {name: kueue-controller-manager, namespace: kueue-system}}
+  options: {retainOnDelete: true}
+  provider: gpufleet
+  dependsOn: ['NodePool::gpufleet-system', 'Release::gpufleet-queues-kueue']
 GpuSoftware$Queues$kubernetes:core/v1:Namespace::gpufleet-queues-namespace:
   inputs: {apiVersion: v1, kind: Namespace, metadata: {name: kueue-system}}
   options: {deletedWith: 'urn:pulumi:queues::gpufleet::gpufleet:index:GkeCluster::gpufleet'}
@@ -216,8 +221,10 @@ GpuSoftware$Queues$kubernetes:helm.sh/v3:Release::gpufleet-queues-kueue:
     disableOpenapiValidation: true
     name: kueue
     namespace: kueue-system
+    skipAwait: true
     timeout: 1200
     values:
+      fullnameOverride: kueue
       managerConfig:
         controllerManagerConfigYaml: "{\n \"apiVersion\": \"config.kueue.x-k8s.io/v1beta2\",\n \"kind\": \"Configuration\",\n \"integrations\": {\n  \"frameworks\": [\n   \"batch/job\"\
           ,\n   \"jobset.x-k8s.io/jobset\"\n  ]\n },\n \"managedJobsNamespaceSelector\": {\n  \"matchExpressions\": [\n   {\n    \"key\": \"kubernetes.io/metadata.name\",\n    \"operator\"\
@@ -228,7 +235,8 @@ GpuSoftware$Queues$kubernetes:helm.sh/v3:Release::gpufleet-queues-kueue:
     version: 0.19.2
   options: {deleteBeforeReplace: true, deletedWith: 'urn:pulumi:queues::gpufleet::gpufleet:index:GkeCluster::gpufleet'}
   provider: gpufleet
-  dependsOn: ['NodePool::gpufleet-system', 'NodePool::gpufleet-dev', 'NodePool::gpufleet-train', 'Release::gpufleet-operator-gpu-operator', 'Namespace::gpufleet-queues-namespace']
+  dependsOn: ['NodePool::gpufleet-system', 'NodePool::gpufleet-dev', 'NodePool::gpufleet-train', 'Release::gpufleet-operator-gpu-operator', 'Namespace::gpufleet-queues-namespace', 'ClusterRolePatch::gpufleet-queues-kueue-batch-admin-role',
+    'ClusterRolePatch::gpufleet-queues-kueue-batch-user-role']
 GpuSoftware$Queues$kubernetes:kueue.x-k8s.io/v1beta2:ClusterQueue::gpufleet-queues-product:
   inputs:
     apiVersion: kueue.x-k8s.io/v1beta2
@@ -296,7 +304,7 @@ GpuSoftware$Queues$kubernetes:kueue.x-k8s.io/v1beta2:ResourceFlavor::gpufleet-qu
     spec: {nodeLabels: {gpufleet/pool: dev}, tolerations: [{effect: NoSchedule, key: nvidia.com/gpu, operator: Exists}]}
   options: {deletedWith: 'urn:pulumi:queues::gpufleet::gpufleet:index:GkeCluster::gpufleet'}
   provider: gpufleet
-  dependsOn: ['NodePool::gpufleet-system', 'Release::gpufleet-queues-kueue']
+  dependsOn: ['NodePool::gpufleet-system', 'DeploymentPatch::gpufleet-queues-ready']
 GpuSoftware$Queues$kubernetes:kueue.x-k8s.io/v1beta2:ResourceFlavor::gpufleet-queues-train:
   inputs:
     apiVersion: kueue.x-k8s.io/v1beta2
@@ -305,7 +313,29 @@ GpuSoftware$Queues$kubernetes:kueue.x-k8s.io/v1beta2:ResourceFlavor::gpufleet-qu
     spec: {nodeLabels: {gpufleet/pool: train}, tolerations: [{effect: NoSchedule, key: nvidia.com/gpu, operator: Exists}]}
   options: {deletedWith: 'urn:pulumi:queues::gpufleet::gpufleet:index:GkeCluster::gpufleet'}
   provider: gpufleet
-  dependsOn: ['NodePool::gpufleet-system', 'Release::gpufleet-queues-kueue']
+  dependsOn: ['NodePool::gpufleet-system', 'DeploymentPatch::gpufleet-queues-ready']
+GpuSoftware$Queues$kubernetes:rbac.authorization.k8s.io/v1:ClusterRolePatch::gpufleet-queues-kueue-batch-admin-role:
+  inputs:
+    apiVersion: rbac.authorization.k8s.io/v1
+    kind: ClusterRole
+    metadata:
+      annotations: {meta.helm.sh/release-name: kueue, meta.helm.sh/release-namespace: kueue-system}
+      labels: {app.kubernetes.io/managed-by: Helm}
+      name: kueue-batch-admin-role
+  options: {retainOnDelete: true}
+  provider: gpufleet
+  dependsOn: ['NodePool::gpufleet-system', 'Namespace::gpufleet-queues-namespace']
+GpuSoftware$Queues$kubernetes:rbac.authorization.k8s.io/v1:ClusterRolePatch::gpufleet-queues-kueue-batch-user-role:
+  inputs:
+    apiVersion: rbac.authorization.k8s.io/v1
+    kind: ClusterRole
+    metadata:
+      annotations: {meta.helm.sh/release-name: kueue, meta.helm.sh/release-namespace: kueue-system}
+      labels: {app.kubernetes.io/managed-by: Helm}
+      name: kueue-batch-user-role
+  options: {retainOnDelete: true}
+  provider: gpufleet
+  dependsOn: ['NodePool::gpufleet-system', 'Namespace::gpufleet-queues-namespace']
 GpuSoftware$Queues::gpufleet-queues: {dependsOn: ['NodePool::gpufleet-system']}
 GpuSoftware$kubernetes:apps/v1:DaemonSet::gpufleet-nccl-rdma-installer-train:
   inputs:
