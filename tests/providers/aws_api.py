@@ -47,7 +47,8 @@ class AwsApi(LoopbackApi):
             "access_key": "none",
             "secret_key": "none",
             "skip_metadata_api_check": "true",
-            "max_retries": 1,
+            # AWS's SDK now and then drops a connection on which the reply comes at once.
+            "max_retries": 5,
             "endpoints": [dict.fromkeys(("ec2", "iam", "sts"), self._moto_url) | {"eks": self.url}],
         }
 

@@ -24,7 +24,7 @@ from tests.support import ROOT
 
 pytestmark = pytest.mark.slow
 each_cloud = pytest.mark.parametrize("cloud", TYPES)
-# Our SDKs wrap later releases. tests/components holds these against the API's description.
+# Our SDKs wrap later releases. test_new_inputs.py holds these against the API's description.
 NEWER_THAN_THE_PROVIDER = {"gke": {"maintenancePolicies"}, "eks": set()}
 ALL_EDITS = [(stack, *case) for stack, cases in EDITS.items() for case in cases]
 ALL_KEPT = [(stack, edit) for stack, edits in KEPT.items() for edit in edits]
@@ -155,7 +155,7 @@ def test_each_row_in_the_docs_has_edits_with_its_effects(cloud):
         for path in edit
         if stack.startswith(cloud)
     ]
-    words = {"replace": Effect.REPLACED, "rolls": Effect.ROLLS, "in place": Effect.IN_PLACE}
+    words = {"replace": Effect.REPLACED, "roll": Effect.ROLLS, "in place": Effect.IN_PLACE}
     for keys, cell in table_of_changes(cloud):
         # Neither the provider nor we upgrade a pool that GKE upgrades by itself.
         cell = cell.replace("rolls, when GKE chooses", "in place")
@@ -197,7 +197,8 @@ def test_no_pool_of_a_gke_cluster_asks_for_public_nodes(gke):
     pools = {path: pool for path, pool in gke.api.stored.items() if "/nodePools/" in path}
     asked = {path: pool["networkConfig"].get("enablePrivateNodes") for path, pool in pools.items()}
     assert [path for path, is_private in asked.items() if is_private is False] == []
-    assert any(pool["networkConfig"].get("additionalNodeNetworkConfigs") for pool in pools.values())
+    for name in ("tcpxo", "roce"):
+        assert stored(gke, f"/gke-edited/nodePools/{name}")["networkConfig"]["enablePrivateNodes"]
 
 
 def test_a_new_network_is_sent_to_the_same_eks_cluster(eks):

@@ -14,6 +14,7 @@ PACKAGES = (
     "terraform-provider-google==7.33.0",
     "terraform-provider-aws==6.46.0",
 )
+_LOG_LEVELS = ("TF_LOG", "TF_LOG_SDK", "TF_LOG_PROVIDER_AWS", "TF_LOG_PROVIDER_GOOGLE")
 
 
 class Planned(NamedTuple):
@@ -65,7 +66,7 @@ class Tofu:
             return re.search(r"TF_REATTACH_PROVIDERS='(.*)'", log.read_text())
 
         with log.open("w") as output:
-            environment = self._environment | {"TF_LOG": "ERROR"}
+            environment = self._environment | dict.fromkeys(_LOG_LEVELS, "ERROR")
             process = subprocess.Popen(
                 [self._plugin, "-debug"], env=environment, stdout=output, stderr=output
             )
