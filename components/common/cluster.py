@@ -155,7 +155,12 @@ class Cluster(Component):
         """Checks a plan against a cluster that was looked up. Returns what waits for that."""
         if self.plan.creates_cluster:
             return ()
-        return as_steps(self.id.apply(lambda _: [check(plan, each) for each in self._facts]))
+
+        def judge(_: str) -> None:
+            for each in self._facts:
+                check(plan, each)
+
+        return as_steps(self.id.apply(judge))
 
     def _grant_admins(
         self,

@@ -105,7 +105,7 @@ class Pool(Component):
         self._check_target(name, pool_name, pool, cluster)
         arguments = {f"pools.{pool_name}": "", "cluster": "", "cluster.name": "cluster"}
         owner = Owner(name, arguments, pool=pool_name)
-        own = {key: pool.pop(key) for key in ("tags", "preflight") if key in pool}
+        own: Json = {key: pool.pop(key) for key in ("tags", "preflight") if key in pool}
         if strategy := pool.pop("mig_strategy", None):
             own["operator"] = {"values": {"mig": {"strategy": strategy}}}
         if isinstance(cluster, Cluster):
