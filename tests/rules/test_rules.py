@@ -50,7 +50,7 @@ def test_rule(code, case):
 
     is_plain = problem.fix == "Remove it." and not case.facts
     followed = case.followed or (remove_it if is_plain else None)
-    if not case.facts and (problem.fix or not case.warns):
+    if problem.fix or not case.warns:
         assert followed, "Say how to follow this advice: see tests/rules/advice.py."
     if followed and followed is not ELSEWHERE:
         config = followed(case.config, problem) if callable(followed) else followed
