@@ -47,6 +47,14 @@ def test_gke_is_told_to_leave_a_held_pool_alone_and_to_respect_budgets():
     assert "only when it creates" in change(stack("gke"), held("gke", {}, GKE_VERSION)).cautions[0]
 
 
+def test_what_a_provider_may_not_apply_is_a_caution():
+    assert (
+        "leave the hold in place" in change(held("gke", {}, GKE_VERSION), stack("gke")).cautions[0]
+    )
+    pinned = stack_with_pool("aks", nodeImage=SNAPSHOT)
+    assert "--node-image-only" in change(stack("aks"), pinned).cautions[0]
+
+
 def test_a_pool_that_skips_a_minor_version_is_a_caution():
     old, new = (held("aks", {"version": "1.36"}, version) for version in ("1.34", "1.36"))
     assert "skips 1.35" in change(old, new).cautions[0]

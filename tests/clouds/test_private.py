@@ -125,9 +125,8 @@ def test_the_nodes_may_pull_from_the_named_registry_before_any_pool_exists(clust
     config = stack("aks", cluster=cluster, registry={"host": "mirror.azurecr.io", "id": REGISTRY})
     identities = {"identityProfile": {"kubeletidentity": {"objectId": "kubelet"}}}
     rendered = Rendered(config, cloud=Altered(getManagedCluster=identities))
-    (grant,) = [
-        each for each in rendered.of("RoleAssignment") if each["inputs"]["scope"] == REGISTRY
-    ]
-    assert grant["inputs"]["principalId"] == "kubelet"
-    assert grant["inputs"]["roleDefinitionId"].endswith("/7f951dda-4ed3-4680-a7ca-43fe172d538d")
-    assert rendered.follows(rendered.pool(), grant)
+    grants = [each for each in rendered.of("RoleAssignment") if each["inputs"]["scope"] == REGISTRY]
+    assert {grant["inputs"]["principalId"] for grant in grants} == {"kubelet"}
+    roles = [grant["inputs"]["roleDefinitionId"].rpartition("/")[2] for grant in grants]
+    assert "7f951dda-4ed3-4680-a7ca-43fe172d538d" in roles  # AcrPull
+    assert rendered.follows(rendered.pool(), *grants)

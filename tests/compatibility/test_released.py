@@ -31,7 +31,7 @@ print(json.dumps(found))
 # The inputs that may differ from a release's, by type. Each is applied in place and restarts no
 # node or driver. Every other input is held still.
 HARMLESS = {
-    # The agent's DCGM server reaches more machines.
+    # Ignored on an add-on that exists.
     "Addon": ("configurationValues",),
     # The first is for deletion alone. A pool that exists keeps its value of the second, which the
     # mocks cannot show, as they have no pool; tests/clouds/test_private.py does.

@@ -52,6 +52,12 @@ class Aks(ManagedCloud):
                 "Name a snapshot of the new version too.",
                 is_caution=True,
             )
+        if now.spec.node_image not in (None, was.spec.node_image) and was.version == now.version:
+            yield SideEffect(
+                "AKS may leave running nodes on their image. To move them, run: az aks nodepool "
+                "upgrade --node-image-only --snapshot-id ID",
+                is_caution=True,
+            )
         yield from super().pool_side_effects(edit)
 
     def toolkit_values(self, by_operator: bool) -> Json:

@@ -80,6 +80,12 @@ class Gke(ManagedCloud):
                 "If not, give the cluster a maintenance exclusion for its nodes.",
                 is_caution=True,
             )
+        if was.spec.version and not now.spec.version:
+            yield SideEffect(
+                "The provider may leave the hold in place, and GKE then does not upgrade the pool "
+                "until its version's support ends. Keep version, and raise it yourself.",
+                is_caution=True,
+            )
         yield from super().pool_side_effects(edit)
 
     def side_effects(self, old: Plan, new: Plan) -> Iterator[SideEffect]:
