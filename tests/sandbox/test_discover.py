@@ -23,7 +23,7 @@ def their_nodes(name, owner_label, machine, gpu, gpus):
     labels = {owner_label: name, "node.kubernetes.io/instance-type": machine}
     labels["topology.kubernetes.io/region"] = "us-east-1"
     taints = [{"key": GPU, "value": "true", "effect": "NoSchedule"}]
-    return Group(name, 1, labels, taints, Hardware(gpu, gpus, host_driver=True))
+    return Group(f"their-{name}", 1, labels, taints, Hardware(gpu, gpus, host_driver=True))
 
 
 def their_daemon_set(name):
@@ -46,14 +46,16 @@ def theirs(sandbox):
 
 
 def test_discover_up_verify_add_a_pool_and_destroy(sandbox_of, tmp_path, capsys):
-    with sandbox_of(stack("eks", cluster=EXISTING["eks"])) as sandbox:
+    # For this stack the sandbox supplies a cluster with node discovery. It is never brought up.
+    has_discovery = {"values": {"nfd": {"enabled": False}}}
+    with sandbox_of(stack("eks", cluster=EXISTING["eks"], operator=has_discovery)) as sandbox:
         kubeconfig, path = str(sandbox.control_plane.kubeconfig), tmp_path / "Pulumi.test.yaml"
         for group in (
             their_nodes("train", "eks.amazonaws.com/nodegroup", "p5.48xlarge", "H100", 8),
             their_nodes("burst", "karpenter.sh/nodepool", "g6.xlarge", "L4", 1),
         ):
             register(sandbox.api, group)
-        create(sandbox, map(their_daemon_set, (PLUGIN, "node-feature-discovery-worker")))
+        create(sandbox, [their_daemon_set(PLUGIN)])
         at_first = theirs(sandbox)
 
         assert main(["discover", "--kubeconfig", kubeconfig]) == 0
