@@ -1,5 +1,6 @@
 """Finds the plan of a stack whose file does not hold it: one built in a program, or from ESC."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -41,10 +42,12 @@ def find_plan(stack: str, output: str | None = None) -> Found:
         return Found(build_plan(config))
     try:
         return _deployed(stack, config, output)
-    except FailedError:
+    except FailedError as failed:
         if has_pools and not output:  # the import may hold no more than credentials
             return Found(build_plan(config))
-        raise
+        # A kubeconfig is no way out here, as the plan itself is missing.
+        cause = re.sub(r"(, or| Or) pass --kubeconfig\.", "", str(failed))
+        raise FailedError(f"The fleet is to be read from the stack's outputs. {cause}") from None
 
 
 def _deployed(stack: str, file: StackConfig | None, output: str | None) -> Found:
@@ -53,7 +56,7 @@ def _deployed(stack: str, file: StackConfig | None, output: str | None) -> Found
     folder = file.project_dir if file else None
     records = {key: value for key, value in stack_outputs(name, folder).items() if is_record(value)}
     if not records:
-        raise FailedError(f"Neither the file nor the outputs of {name} describe a fleet. {_EXPORT}")
+        raise FailedError(f"Those of {name} hold none. {_EXPORT}")
     if output not in records and (output or len(records) > 1):
         fix = f"Use one of {', '.join(sorted(records))}."
         raise RefusedError(Problem("--fleet", "must name the output that holds the fleet.", fix))

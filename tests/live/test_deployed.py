@@ -83,3 +83,10 @@ def test_a_program_that_exports_nothing_is_told_what_to_add(stack):
     with pytest.raises(FailedError, match=r'pulumi\.export\("fleet", software\.record\)'):
         find_plan("dev")
     assert "Did you mean dev?" in refusal("dve", find_plan)
+
+
+def test_without_pulumi_no_kubeconfig_is_advised(tmp_path, monkeypatch):
+    (path := tmp_path / "Pulumi.dev.yaml").write_text("config: {}")
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(FailedError, match=r"needs pulumi\.$"):
+        find_plan(str(path))

@@ -5,6 +5,7 @@ from importlib import import_module
 import pulumi
 from pydantic.alias_generators import to_snake
 
+from gpufleet.addons.autoscaler import has_priorities
 from gpufleet.api import build_plan
 from gpufleet.components.layers import ExistingPoolArgs, GpuSoftware, GpuSoftwareArgs
 from gpufleet.spec.fields import Model
@@ -69,6 +70,8 @@ def by_hand(config, late=False):
     cluster, pools = None, []
     if plan.platform.creates_nodes:
         cluster_type, cluster_args, pool_type, pool_args = components_of(plan.cloud)
+        if plan.cloud == "aks" and plan.creates_cluster and has_priorities(plan):
+            cluster_keys.setdefault("overrides", {})["autoScalerProfile"] = {"expander": "priority"}
         shared = {key: keys.get(key) for key in ("tags", "preflight")}
         cluster = cluster_type("gpufleet", cluster_args(**cluster_keys, **shared))
     for pool in plan.pools:

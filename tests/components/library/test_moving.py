@@ -19,7 +19,9 @@ def what_the_engine_compares(rendered):
         urn: {"provider": rendered.providers.get(urn), **resource, "dependsOn": None}
         for urn, resource in rendered.by_urn.items()
     }
-    return dict(leaves(resources))
+    # The override that AKS priorities need shows among the inputs of the cluster's component.
+    told = ("inputs", "overrides", "autoScalerProfile", "expander")
+    return {path: value for path, value in leaves(resources) if path[1:] != told}
 
 
 @pytest.mark.parametrize("name", STACKS)
