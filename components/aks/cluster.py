@@ -42,6 +42,7 @@ ROLES = {
     "contributor": "b24988ac-6180-42a0-ab88-20f7382dd24c",
     "network-contributor": "4d97b98b-1d4f-4787-a291-c67834d212e7",
     "acr-pull": "7f951dda-4ed3-4680-a7ca-43fe172d538d",
+    "repository-reader": "b93aa761-3e63-49ed-ac28-beffa264f7ac",
     "cluster-user": "4abbcc35-e782-43d8-92c5-2d3f1bd2253f",
     "cluster-admin": "b1ff04bb-8a4e-4dc4-8eb5-8693973ce19b",
 }
@@ -83,7 +84,7 @@ class AksCluster(Cluster):
 
     def _declare(self) -> None:
         self._reservation_grants: dict[str, pulumi.Resource] = {}
-        self._registry_grant: pulumi.Resource | None = None
+        self._registry_grants: list[pulumi.Resource] = []
         self._prepare_pools(self.plan)
         if self.plan.creates_cluster:
             self._create()
@@ -215,12 +216,12 @@ class AksCluster(Cluster):
         return [self._grant_service("network-contributor", self._principal, "", network)]
 
     def _grant_registry(self, plan: Plan) -> list[pulumi.Resource]:
-        if not plan.spec.registry.id or self._registry_grant:
+        if not plan.spec.registry.id or self._registry_grants:
             return []
-        self._registry_grant = self._grant_nodes(plan.spec.registry.id)
-        return [self._registry_grant]
+        self._registry_grants = self._grant_nodes(plan.spec.registry.id)
+        return self._registry_grants
 
-    def _grant_nodes(self, registry: str) -> pulumi.Resource:
+    def _grant_nodes(self, registry: str) -> list[pulumi.Resource]:
         # Looked up, as the resource's outputs are unknown in the preview of any update.
         cluster = containerservice.get_managed_cluster_output(
             self.resource_group, self.name, opts=pulumi.InvokeOptions(parent=self)
@@ -233,7 +234,9 @@ class AksCluster(Cluster):
                 raise Refusal(Problem("registry.id", cause, "Use registry.pullSecrets instead."))
             return identity.object_id
 
-        return self._grant_service("acr-pull", cluster.apply(kubelet_identity), "", registry)
+        # A registry honours one or the other, depending on whether it uses ABAC.
+        nodes, roles = cluster.apply(kubelet_identity), ("acr-pull", "repository-reader")
+        return [self._grant_service(role, nodes, "", registry) for role in roles]
 
     def _grant_service(
         self,

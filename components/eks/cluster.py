@@ -283,14 +283,16 @@ class EksCluster(Cluster):
             version = eks.get_addon_version(
                 addon_name=addon, kubernetes_version=pinned, opts=self._lookup
             ).version
+        is_monitor = addon == MONITORING_ADDON
         return eks.Addon(
             f"{self.prefix}-{addon}",
             cluster_name=self.name,
             addon_name=addon,
             addon_version=version,
-            configuration_values=MONITORING_SETTINGS if addon == MONITORING_ADDON else None,
+            configuration_values=MONITORING_SETTINGS if is_monitor else None,
             tags=tags_of(self.plan),
-            opts=self.child(after),
+            # A change restarts the DCGM servers, which the agent may report as a fault.
+            opts=self.child(after, ignore_changes=["configurationValues"] if is_monitor else None),
         )
 
     def _admins(self) -> Steps:

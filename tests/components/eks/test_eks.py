@@ -204,3 +204,9 @@ def test_a_zone_that_lacks_the_machine_draws_a_warning(capsys):
         cloud=Altered(getInstanceTypeOfferings={"locations": ["us-east-1b"]}),
     )
     assert "pools.work.zones: us-east-1a has no g6.xlarge" in capsys.readouterr().err
+
+
+def test_an_upgrade_leaves_the_monitoring_add_ons_settings_alone():
+    add_ons = Rendered(stack("eks")).of("Addon")
+    held = {a["inputs"]["addonName"]: o for a in add_ons if (o := a["options"]["ignoreChanges"])}
+    assert held == {"eks-node-monitoring-agent": ["configurationValues"]}

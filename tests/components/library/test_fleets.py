@@ -108,7 +108,7 @@ def test_a_registry_grant_needs_a_cluster_component():
         )
         software(aks_pool(), registry=registry, cluster=cluster)
 
-    assert run(followed)[0].inputs("RoleAssignment")["scope"] == acr
+    assert [grant.inputs["scope"] for grant in run(followed)[0].of("RoleAssignment")] == [acr, acr]
 
 
 def test_pools_that_are_given_one_gke_clusters_name_have_an_account_each():
