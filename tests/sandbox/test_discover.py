@@ -72,7 +72,7 @@ def test_discover_up_verify_add_a_pool_and_destroy(sandbox_of, tmp_path, capsys)
         plan = sandbox.load(read_stack(path))
         # The plan asks for a label that keeps the operator off their nodes.
         for warning in plan.warnings:
-            if OPERANDS in warning.message:
+            if OPERANDS in warning.message and "kubectl label" in warning.message:
                 follow(sandbox, warning.message)
         sandbox.up()
         (second,) = verify(plan, kubeconfig).awaited
