@@ -47,6 +47,8 @@ class AzureAccount(Account):
 
     async def _list(self, path: str, field: str = "value") -> list[Json]:
         """Returns the entries of every page. A relative path is below the subscription."""
+        if not self._region:
+            raise NoAnswerError("the cluster's region is unknown")  # and with it the host
         try:
             token = filled((await self.ask.invoke("authorization:getClientToken")).get("token"))
             client = await self.ask.invoke("authorization:getClientConfig")

@@ -19,6 +19,11 @@ from ..common.asking import NoAnswerError, NotFoundError, filled
 _KINDS = {quota: kind for kind, quota in QUOTAS.items()}
 # Some accounts are reported to count P5 spot nodes apart, under this code.
 P5_SPOT = "L-C4BD4855"
+# A shared reservation takes its owner's quota, and we cannot tell whose an instance's is.
+_COUNTED_ELSEWHERE = (
+    {"instance-lifecycle": ["spot", "capacity-block"]},
+    {"capacity-reservation-id": ["cr-*"]},
+)
 _IN_PROGRESS = ("pending", "payment-pending", "assessing", "delayed")
 
 
@@ -85,19 +90,19 @@ class AwsAccount(Account):
         if not by_size:
             return None
         types = [name for names in by_size.values() for name in names]
-        counted = await self._instances(types, "spot") if spot else await self._instances(types)
-        if counted and not spot:
-            counted -= await self._instances(types, "spot", "capacity-block")
+        counted = await self._instances(types, {"instance-lifecycle": ["spot"]} if spot else None)
+        for elsewhere in _COUNTED_ELSEWHERE if counted and not spot else ():
+            counted -= await self._instances(types, elsewhere)
         if not counted:
             return 0
         found = await asyncio.gather(*map(self._instances, by_size.values()))
         return sum(vcpus * len(ids & counted) for vcpus, ids in zip(by_size, found, strict=True))
 
-    async def _instances(self, types: Sequence[str], *lifecycles: str) -> set[str]:
-        filters = {"instance-type": types, "instance-lifecycle": lifecycles}
+    async def _instances(self, types: Sequence[str], only: Json | None = None) -> set[str]:
+        filters = {"instance-type": types, **(only or {})}
         found = await self.ask.invoke(
             "ec2/getInstances:getInstances",
-            filters=[{"name": name, "values": list(v)} for name, v in filters.items() if v],
+            filters=[{"name": name, "values": list(v)} for name, v in filters.items()],
             instanceStateNames=["pending", "running"],
         )
         return set(found["ids"])

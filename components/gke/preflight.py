@@ -16,7 +16,7 @@ from gpufleet.plan.billing import Quota
 from gpufleet.plan.model import PoolPlan
 
 from ..common.account import Account, Subject
-from ..common.asking import NoAnswerError, filled
+from ..common.asking import NoAnswerError, NotFoundError, filled
 
 COMPUTE = "https://compute.googleapis.com/compute/v1"
 MAX_PAGES = 100
@@ -40,9 +40,12 @@ class GoogleAccount(Account):
         "versions": "container.clusters.list",
     }
 
-    async def _get(self, path: str) -> Json:
-        client = await self.ask.invoke("organizations/getClientConfig:getClientConfig")
-        url = f"{COMPUTE}/projects/{quote(self.plan.project, safe='')}{path}"
+    async def _get(self, path: str, project: str | None = None) -> Json:
+        try:
+            client = await self.ask.invoke("organizations/getClientConfig:getClientConfig")
+        except NotFoundError:
+            raise NoAnswerError("no login") from None
+        url = f"{COMPUTE}/projects/{quote(project or self.plan.project, safe='')}{path}"
         return await self.ask.get(url, filled(client.get("accessToken")))
 
     async def _pages(self, path: str) -> list[Json]:
@@ -164,14 +167,10 @@ class GoogleAccount(Account):
         path = re.match(r"(?:projects/([^/]+)/)?(?:zones/[^/]+/)?(?:reservations/)?([^/]+)", id_)
         if len(zones) != 1 or not path:
             return None
-        found = await self.ask.invoke(
-            "compute/getReservation:getReservation",
-            name=path[2],
-            zone=zones[0],
-            project=path[1] or self.plan.project,
-        )
-        status, held = filled(found.get("status")), found["specificReservations"][0]
-        machine = _only(held, "instanceProperties").get("machineType", "")
+        # The provider's function answers for a missing reservation as for an empty one.
+        found = await self._get(f"/zones/{quote(zones[0])}/reservations/{quote(path[2])}", path[1])
+        status, held = filled(found.get("status")), found["specificReservation"]
+        machine = dig(held, "instanceProperties", "machineType", default="")
         places = facts.Places(machine, zones[0], int(held["count"]), int(held.get("inUseCount", 0)))
         return facts.Reservation(
             self.now,

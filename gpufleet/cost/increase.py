@@ -32,11 +32,11 @@ class Need(NamedTuple):
 
     def cannot_get(self, limit: int, free: int, cluster: ClusterNow, plan: Plan) -> bool:
         """Whether an increase beyond what is free is certain to be asked for, and to fail."""
-        if cluster.state == "unknown":
+        if cluster.state == "unknown" or self.for_new_pools <= 0:
             return False
         # What is in use may be this stack's cluster under an old name, which is deleted first.
         may_be_ours = cluster.state == "absent" and not plan.protects_cluster
-        return self.wanted > limit or (self.for_new_pools > free and not may_be_ours)
+        return self.wanted - self.growth > limit or (self.for_new_pools > free and not may_be_ours)
 
 
 def total(needs: Iterable[Need]) -> Need:

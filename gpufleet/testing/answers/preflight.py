@@ -45,6 +45,8 @@ def _azure_rest(cloud: StandInCloud, args: Json) -> Json:
 def _google_rest(cloud: StandInCloud, args: Json) -> Json:
     if args["url"].endswith("/acceleratorTypes"):
         return {"items": [{"name": g.gke_accelerator} for g in GPUS.values() if g.gke_accelerator]}
+    if "/reservations/" in args["url"]:
+        return {"status": "READY", "specificReservation": {"count": str(RESERVED)}}
     # Any other quota is then read through getSQuotaInfo.
     return {"quotas": [{"metric": "GPUS_ALL_REGIONS", "limit": cloud.quota, "usage": 0}]}
 
@@ -72,10 +74,6 @@ ANSWERS: Answers = {
     },
     "gcp:getMachineTypes": lambda *_: {
         "machineTypes": [{"name": name} for name in find_cloud("gke").machines]
-    },
-    "gcp:getReservation": lambda *_: {
-        "status": "READY",
-        "specificReservations": [{"count": RESERVED}],
     },
     "gcp:getEngineVersions": lambda *_: {"validMasterVersions": MINORS},
 }

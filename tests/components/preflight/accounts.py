@@ -133,8 +133,10 @@ class Aws(Account):
                 return {"clusterVersions": listed if self._about("versions") else []}
 
     def _instances(self, filters):
-        """`used` on-demand instances, and two that take other quotas."""
+        """`used` on-demand instances, and others that take other quotas."""
         kinds = [None] * self.used + ["spot", "capacity-block"]
+        kinds += ["reserved"] * self.changed.get("reserved", 0)
+        descriptions.check_ec2_filters(filters)
         for kind in filters.get("instance-lifecycle", ()):
             descriptions.check_aws_word(kind, "ec2", "InstanceLifecycleType")
         return [
@@ -142,6 +144,7 @@ class Aws(Account):
             for index, kind in enumerate(kinds)
             if self.machine in filters["instance-type"]
             and kind in filters.get("instance-lifecycle", [kind])
+            and (kind == "reserved" or "capacity-reservation-id" not in filters)
         ]
 
     def _reservation(self, held):
@@ -278,8 +281,6 @@ class Google(Account):
             case "getMachineTypes":
                 names = ["e2-standard-4", *(MACHINES["gke"] if args["zone"] in self.zones else ())]
                 return {"machineTypes": [{"name": name} for name in names if self._about("zones")]}
-            case "getReservation":
-                return self._reservation(held, args) if (held := self._held()) else {}
             case "getEngineVersions":
                 listed = [f"{v}.1-gke.1" for v in self.versions if self._about("versions")]
                 return {
@@ -289,21 +290,21 @@ class Google(Account):
                     "releaseChannelDefaultVersion": {},
                 }
 
-    def _reservation(self, held, args):
-        if args["zone"] != ZONES["gke"][held.zone]:
+    def _reservation(self, held, zone):
+        if zone != ZONES["gke"][held.zone]:
             raise FailureError(404, "notFound")
         machines = {
-            "count": held.size,
-            "inUseCount": held.used,
-            "instanceProperties": [{"machineType": held.machine or self.machine}],
+            "count": str(held.size),
+            "inUseCount": str(held.used),
+            "instanceProperties": {"machineType": held.machine or self.machine},
         }
-        status = "READY" if held.is_active else "INVALID"
-        descriptions.check_google("/projects/p/zones/z/reservations/r", {}, {"status": status})
-        return {"status": status, "specificReservations": [machines]}
+        return {"status": "READY" if held.is_active else "INVALID", "specificReservation": machines}
 
     def get(self, path, query):
         is_last = "pageToken" in query
-        if path.endswith("/reservations"):
+        if "/reservations/" in path:
+            answer = self._reservation(held, path.split("/")[-3]) if (held := self._held()) else {}
+        elif path.endswith("/reservations"):
             self._about("usage")
             found = {"reservations": self.changed.get("reservations", []) if is_last else []}
             answer = {"items": {"zones/us-central1-a": found}}

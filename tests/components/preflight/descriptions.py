@@ -49,6 +49,11 @@ def check_aws_word(word, service, shape):
     return word
 
 
+def check_ec2_filters(names):
+    listed = _aws_service("ec2").shape_for("DescribeInstancesRequest").members["Filters"]
+    assert all(f"<code>{name}</code>" in listed.documentation for name in names)
+
+
 @cache
 def _aws_service(name):
     return botocore.session.get_session().get_service_model(name)

@@ -35,7 +35,7 @@ def reserved(cloud, **pool):
         ),
         pytest.param(2, {"limit": 4, "used": 4, "pools": {"work": 4}}, "silent", id="shrinks"),
         pytest.param(5, {"limit": 5, "used": 4, "pools": {"work": 4}}, "silent", id="grows"),
-        pytest.param(6, {"limit": 5, "used": 4, "pools": {"work": 4}}, "refused", id="outgrows"),
+        pytest.param(6, {"limit": 5, "used": 4, "pools": {"work": 4}}, "warned", id="outgrows"),
         pytest.param(4, {"limit": 4, "used": 4, "pools": {"work": 1}}, "warned", id="may be drift"),
         pytest.param(4, {"limit": 4, "used": 4, "pools": {"old": 4}}, "refused", id="renamed pool"),
         pytest.param(
@@ -167,6 +167,7 @@ def test_zones(check, cloud, account, verdict):
         pytest.param(5, Held(), None, "full", "needs 5 more", id="too small"),
         pytest.param(4, Held(used=1), None, "full", "with 3 free", id="too little is free"),
         pytest.param({"max": 5}, Held(), None, "warned", "may grow to 5", id="max beyond it"),
+        pytest.param(4, Held(2, 2), {"work": 2}, "warned", "2 more", id="both shrunk by hand"),
         pytest.param(4, Held(used=4), {"work": 4}, "silent", "", id="second up"),
         pytest.param(4, Held(is_active=False), {"work": 0}, "warned", "no node", id="it has ended"),
     ],

@@ -21,6 +21,10 @@ def test_aws_counts_the_limit_alone_where_it_may_not_list_instances(check):
     assert check("eks", {"nodes": 2}, denied=("usage",), limit=1).errors
 
 
+def test_aws_counts_no_instance_that_runs_in_a_reservation(check):
+    assert check("eks", {"nodes": 2}, limit=2, changed={"reserved": 4}).verdict == "silent"
+
+
 def test_aws_needs_only_the_smallest_machine_of_a_list_at_once(check):
     pool = {"machine": ["g6.4xlarge", "g6.xlarge"], "nodes": 2}
     assert check("eks", pool, limit=8).verdict == "silent"
@@ -86,6 +90,12 @@ def test_azure_is_asked_about_the_region_of_an_existing_cluster(check):
     keys = {"cluster": EXISTING["aks"], "azure-native:location": "eastus"}
     requests = check("aks", keys=keys, pools={}).requests
     assert "/locations/westeurope/" in str(requests) and "eastus" not in str(requests)
+
+
+def test_azures_token_goes_nowhere_while_the_region_is_unknown(check):
+    keys = {"cluster": EXISTING["aks"], "azure-native:location": ""}
+    outcome = check("aks", keys=keys, denied=("cluster",))
+    assert (outcome.verdict, outcome.requests) == ("warned", [])
 
 
 def test_a_token_of_a_sovereign_azure_goes_to_its_own_host():
@@ -161,9 +171,8 @@ def test_googles_attached_gpu_is_found_on_a_later_page(check):
 
 def test_googles_shared_reservation_is_looked_up_in_its_own_project(check):
     path = "projects/owner/reservations/held/reservationBlocks/b"
-    calls = check("gke", {"capacity": {"type": "reservation", "id": path}}).mocks.calls
-    (args,) = [call.args for call in calls if call.token.endswith("getReservation")]
-    assert args == {"name": "held", "project": "owner", "zone": "us-central1-a"}
+    requests = check("gke", {"capacity": {"type": "reservation", "id": path}}).requests
+    assert requests == ["/projects/owner/zones/us-central1-a/reservations/held"]
 
 
 def test_google_has_older_versions_for_pools(check):
