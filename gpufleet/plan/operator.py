@@ -97,8 +97,12 @@ def _placement(fleet: FleetSpec, pools: Sequence[PoolPlan]) -> Json:
         affinity = affinity_to(pool for pool in pools if not pool.created)
         if any(pool.created for pool in pools):
             # Not a list of names, so that a new pool does not restart the worker everywhere.
-            ours = {"matchExpressions": [{"key": names.POOL_LABEL, "operator": "Exists"}]}
-            next(iter(affinity.values()))["nodeSelectorTerms"].insert(0, ours)
+            ours: list[Json] = [{"key": names.POOL_LABEL, "operator": "Exists"}]
+            # A pool that lists its nodes gets that label too, even with software: false.
+            listed = (name for name, pool in fleet.pools.items() if not pool.selector)
+            if left := sorted(name for name in listed if not fleet.pools[name].software):
+                ours.append({"key": names.POOL_LABEL, "operator": "NotIn", "values": left})
+            next(iter(affinity.values()))["nodeSelectorTerms"].insert(0, {"matchExpressions": ours})
         worker["affinity"] = {"nodeAffinity": affinity}
     discovery = {
         "nfd": {"enabled": True},

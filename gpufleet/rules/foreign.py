@@ -25,7 +25,8 @@ def nodes_run_containers(pool: PoolPlan, plan: Plan) -> Problems:
         if pool.has_software and labels.get(WORKLOAD_LABEL, "").startswith("vm-"):
             yield Problem(
                 f"{key}.{WORKLOAD_LABEL}",
-                "marks a node for virtual machines, which offers no GPU to pods.",
+                "asks for a node for virtual machines. The operator either ignores that, or then "
+                "offers no GPU to pods.",
                 "Remove it. gpufleet does not support such nodes.",
             )
 

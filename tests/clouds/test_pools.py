@@ -191,3 +191,13 @@ def test_a_change_of_owner_is_named():
     assert "the update is refused" in change(ours, theirs).cautions[0]
     assert not change(theirs, ours).loses_nodes
     assert "creates new nodes" in change(theirs, ours).cautions[0]
+
+
+def test_our_node_discovery_keeps_off_listed_nodes_whose_software_is_anothers():
+    theirs = {"create": False, "software": False, "machine": "g6.xlarge", "nodeNames": ["n1"]}
+    values = build_plan(stack("eks", {"work": PLAIN["eks"], "old": theirs})).operator.values
+    (required,) = values["node-feature-discovery"]["worker"]["affinity"]["nodeAffinity"].values()
+    (term,) = required["nodeSelectorTerms"]
+    assert {"key": "gpufleet/pool", "operator": "NotIn", "values": ["old"]} in term[
+        "matchExpressions"
+    ]

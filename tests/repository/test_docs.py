@@ -13,7 +13,7 @@ from gpufleet.api import build_plan
 from gpufleet.changes.compare import compare
 from gpufleet.cli.report import as_text
 from gpufleet.spec.stack_file import read_stack
-from tests.support import EXAMPLES, ROOT, Rendered, settings, stack, write_stack
+from tests.support import EXAMPLES, ROOT, Rendered, settings, stack, stack_with_pool, write_stack
 from tools.reference import DOCS, PAGES
 
 PAGES_BY_NAME = {path.name: path for path in (ROOT / "README.md", *sorted(DOCS.glob("*.md")))}
@@ -129,11 +129,11 @@ def test_the_add_on_in_the_architecture_page_needs_no_other_code(monkeypatch):
     module = types.ModuleType("persistence")
     monkeypatch.setitem(sys.modules, module.__name__, module)
     exec(source, vars(module))
-    before = build_plan(stack("eks"))
     monkeypatch.setattr("gpufleet.api.ADDONS", (*ADDONS, module.Persistence()))
 
     pod = Rendered(stack("eks")).pod("persistence-mode-work")
     assert pod["nodeSelector"]["gpufleet/pool"] == "work"
     plan = build_plan(stack("eks"))
     assert "persistence-mode" in as_text(plan)
-    assert compare(before, plan).pools[0].effect == "in place"
+    tainted = build_plan(stack_with_pool("eks", taints=["a:NoSchedule"]))
+    assert "persistence-mode" in compare(plan, tainted).pools[0].restarts
