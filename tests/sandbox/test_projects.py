@@ -69,7 +69,8 @@ def test_layout(preview, layout):
 
 def test_the_selected_stack_is_the_default(preview):
     preview(PLAIN | {"Pulumi.another.yaml": STACK})
-    assert default_stack() == "dev"
+    # Newer engines save its full name.
+    assert read_stack(default_stack()).stack == "dev"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the limit is Linux's")
