@@ -49,7 +49,7 @@ def burn_in_manifests(
     if nodes is None and (target.size.autoscaled or most_nodes(target) is None):
         cause = f"The stack does not say how many nodes {pool} has now."
         raise options.refusal("--nodes", cause, "Give their number.")
-    nodes = nodes or target.size.max or 1
+    nodes = nodes or most_nodes(target) or 1
 
     name = job_name(target, "burn-in", nodes, name)
     settings = {"LEVEL": level, "NODES": nodes, "JOB": name, "WAIT_SECONDS": START_SECONDS}

@@ -22,6 +22,12 @@ def test_it_takes_all_gpus_of_every_node_and_no_fabric(tmp_path, capsys):
     assert variables_of(printed(capsys, path, "work", "--burn-in", "4")[-1])["LEVEL"] == "4"
 
 
+def test_it_counts_the_nodes_that_a_pool_names():
+    pool = {"nodeNames": ["a", "b", "c"], "gpu": {"model": "H100", "count": 8}}
+    _, job = burn_in_manifests(build_plan(stack_with_pool("none", **pool)), "work")
+    assert job["spec"]["completions"] == 3
+
+
 def test_its_image_is_the_operators(upstream):
     dcgm = upstream.values("gpu-operator-v26.7.0")["dcgm"]
     assert f"{dcgm['repository']}/{dcgm['image']}:{dcgm['version']}" == IMAGE
