@@ -80,21 +80,21 @@ def _check_flags(args: argparse.Namespace) -> None:
 
 
 def _manifests(plan: Plan, args: argparse.Namespace) -> list[Json]:
-    named = {"name": args.name, "namespace": args.namespace}
-    job = {"nodes": args.nodes, "queue": args.queue}
+    given: Json = {"name": args.name, "namespace": args.namespace}
+    job: Json = {"nodes": args.nodes, "queue": args.queue}
     if args.burn_in is not None:
         return burn_in_manifests(
-            plan, args.pool, args.burn_in, args.image, gpus=args.gpus, **job, **named
+            plan, args.pool, args.burn_in, args.image, gpus=args.gpus, **job, **given
         )
-    named["nccl_topology"] = args.nccl_topology and _read_topology(args.nccl_topology)
+    given["nccl_topology"] = args.nccl_topology and _read_topology(args.nccl_topology)
     if args.nccl_test:
-        return nccl_test_manifests(plan, args.pool, args.image, args.min_bandwidth, **job, **named)
+        return nccl_test_manifests(plan, args.pool, args.image, args.min_bandwidth, **job, **given)
 
-    what = (plan, args.pool, args.image, args.command)
+    given |= {"image": args.image, "command": args.command, "resource": args.resource}
     if (args.nodes, args.gpus, args.queue) == (None, None, None):
-        manifests = workload_manifests(*what, resource=args.resource, **named)
+        manifests = workload_manifests(plan, args.pool, **given)
     else:
-        manifests = job_manifests(*what, resource=args.resource, gpus=args.gpus, **job, **named)
+        manifests = job_manifests(plan, args.pool, gpus=args.gpus, **job, **given)
     profile = wired_pod(plan, args.pool, gpus=args.gpus, resource=args.resource).profile
     if profile and args.image and not args.command:
         advice = f"Without a command after --, the image itself must source {profile}."
