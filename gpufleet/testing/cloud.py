@@ -83,6 +83,7 @@ class StandInCloud:
         return {
             "id": f"{group}/providers/Microsoft.ContainerService/managedClusters/{name}",
             "name": name,
+            "location": args.get("location", "eastus"),
             "currentKubernetesVersion": args.get("kubernetesVersion", KUBERNETES),
             "identity": {"type": "UserAssigned"},
             "identityProfile": {"kubeletidentity": {"objectId": ZERO_ID.replace("0", "2")}},
