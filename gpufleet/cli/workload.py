@@ -66,6 +66,9 @@ def run(args: argparse.Namespace) -> int:
 def _check_flags(args: argparse.Namespace) -> None:
     if args.min_bandwidth is not None and not args.nccl_test:
         raise refusal("--min-bandwidth", "belongs to --nccl-test.", "Add that.")
+    if args.burn_in is not None and args.queue is not None:
+        cause = "Kueue would start the burn-in again for as long as a node fails it."
+        raise refusal("--queue", cause, "Remove it, and run the burn-in while the pool is idle.")
     for test, chosen, unused in (
         ("--burn-in", args.burn_in is not None, ("nccl_test", "resource", "nccl_topology")),
         ("--nccl-test", args.nccl_test, ("gpus", "resource")),
@@ -84,7 +87,7 @@ def _manifests(plan: Plan, args: argparse.Namespace) -> list[Json]:
     job: Json = {"nodes": args.nodes, "queue": args.queue}
     if args.burn_in is not None:
         return burn_in_manifests(
-            plan, args.pool, args.burn_in, args.image, gpus=args.gpus, **job, **given
+            plan, args.pool, args.burn_in, args.image, nodes=args.nodes, gpus=args.gpus, **given
         )
     given["nccl_topology"] = args.nccl_topology and _read_topology(args.nccl_topology)
     if args.nccl_test:

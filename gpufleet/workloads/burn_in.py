@@ -22,7 +22,6 @@ def burn_in_manifests(
     *,
     nodes: int | None = None,
     gpus: int | None = None,
-    queue: str | None = None,
     name: str | None = None,
     namespace: str | None = None,
 ) -> list[Json]:
@@ -75,7 +74,7 @@ def burn_in_manifests(
         pod,
         name,
         nodes,
-        queue,
+        None,
         namespace,
         **failures,
         ttlSecondsAfterFinished=KEPT_SECONDS,

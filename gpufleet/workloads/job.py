@@ -12,6 +12,11 @@ from gpufleet.workloads.placement import JOB_LABEL, affinity_of, find_queue, nam
 from gpufleet.workloads.pod import as_template, has_whole_gpus, in_namespace, wired_pod
 
 RENDEZVOUS_PORT = 29500
+# One eviction ends the whole job, so no autoscaler may move a pod to save a node.
+_STAYS = {
+    "cluster-autoscaler.kubernetes.io/safe-to-evict": "false",
+    "karpenter.sh/do-not-disrupt": "true",
+}
 _INDEX = "metadata.annotations['batch.kubernetes.io/job-completion-index']"
 
 
@@ -49,7 +54,8 @@ def job_manifests(
         cause = "A job across nodes takes their whole fabric, and so all of their GPUs."
         raise options.refusal("--gpus", cause, "Remove it.")
     name = job_name(target, "job", nodes, name)
-    meet_by_torchrun(pod, name, nodes)
+    # Several shares or slices may be one device, which NCCL cannot give to two processes.
+    meet_by_torchrun(pod, name, nodes, pod.gpus if has_whole_gpus(target) else 1)
     return as_job(plan, pool, pod, name, nodes, queue, namespace)
 
 
@@ -65,12 +71,12 @@ def job_name(target: PoolPlan, prefix: str, nodes: int, given: str | None) -> st
     return given
 
 
-def meet_by_torchrun(pod: PodParts, name: str, nodes: int) -> None:
+def meet_by_torchrun(pod: PodParts, name: str, nodes: int, processes: int) -> None:
     """Sets the variables from which torchrun takes its options."""
     pod.main["env"] += env(
         {
             "PET_NNODES": str(nodes),
-            "PET_NPROC_PER_NODE": str(pod.gpus),
+            "PET_NPROC_PER_NODE": str(processes),
             "PET_MASTER_ADDR": f"{name}-0.{name}",
             "PET_MASTER_PORT": str(RENDEZVOUS_PORT),
             "PET_RDZV_CONF": f"timeout={START_SECONDS}",
@@ -96,6 +102,7 @@ def as_job(
     """Returns what the pod needs, a Service that names each pod, and a Job with `settings`."""
     waits_in = None if queue is None else find_queue(plan, queue)
     affinity = affinity_of(plan, pool, pod, name, nodes, waits_in)
+    pod.annotations |= _STAYS
     pod.spec |= {"restartPolicy": "Never", "subdomain": name, "affinity": affinity}
     service = {"clusterIP": "None", "publishNotReadyAddresses": True, "selector": {JOB_LABEL: name}}
     # A rank that starts again cannot rejoin the others, so its failure is the job's.

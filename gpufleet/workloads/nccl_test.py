@@ -56,7 +56,7 @@ def nccl_test_manifests(
     pod.main["env"] += env({"MIN_BANDWIDTH": f"{floor:g}"})
     if pod.if_slow and not nccl_topology:
         pod.main["env"] += env({"IF_SLOW": pod.if_slow})
-    meet_by_torchrun(pod, name, nodes)
+    meet_by_torchrun(pod, name, nodes, pod.gpus)
     return as_job(
         plan, pool, pod, name, nodes, queue, namespace, ttlSecondsAfterFinished=KEPT_SECONDS
     )

@@ -8,6 +8,10 @@ from tests.workloads.jobs import main_of, pod_of, printed, variables_of
 
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 FABRICS = [*FAST.items(), ("gke", ROCE)]
+STAYS = {
+    "cluster-autoscaler.kubernetes.io/safe-to-evict": "false",
+    "karpenter.sh/do-not-disrupt": "true",
+}
 FOUR_GPUS = {"machine": "g6.12xlarge", "nodes": 2}
 
 
@@ -61,7 +65,9 @@ def test_each_pod_has_the_whole_fabric_and_nothing_that_outlives_it(cloud, pool)
     alone = pod_template(build_plan(config), "work", "x:1", ["torchrun", "t.py"])
     main = main_of(job)
     main["env"] = [each for each in main["env"] if not each["name"].startswith("PET_")]
-    assert job["spec"]["template"]["metadata"] == alone["metadata"]
+    assert job["spec"]["template"]["metadata"] == {
+        "annotations": alone["metadata"].get("annotations", {}) | STAYS
+    }
     assert pod_of(job) == alone["spec"] | {"restartPolicy": "Never", "subdomain": "job-work"}
     assert len(pod_of(job)["containers"]) == 1
 
@@ -71,9 +77,16 @@ def test_a_job_on_some_gpus_of_one_node_leaves_the_nics_to_others(cloud, pool):
     job = job_on(stack_with_pool(cloud, **pool), gpus=2)
     assert main_of(job)["resources"] == {"limits": {"nvidia.com/gpu": 2}}
     assert main_of(job)["command"] == ["torchrun", "t.py"]
-    assert job["spec"]["template"]["metadata"] == {}
+    assert job["spec"]["template"]["metadata"] == {"annotations": STAYS}
     assert not {"initContainers", "resourceClaims"} & pod_of(job).keys()
     assert (job["spec"]["completions"], variables_of(job)["PET_NPROC_PER_NODE"]) == (1, "2")
+
+
+@pytest.mark.parametrize("pool", [SLICED, {"machine": "p5.48xlarge", "mig": "1g.10gb"}])
+def test_several_shares_or_slices_run_one_process(pool):
+    job = job_on(stack_with_pool("eks", **pool), gpus=2)
+    assert main_of(job)["resources"]["limits"] == {"nvidia.com/gpu": 2}
+    assert variables_of(job)["PET_NPROC_PER_NODE"] == "1"
 
 
 def test_pods_that_could_share_a_node_keep_apart():
@@ -194,6 +207,7 @@ def test_nor_to_a_pool_that_is_known_by_other_labels():
     ("flags", "key"),
     [
         ("--burn-in --nccl-test", "--nccl-test"),
+        ("--burn-in --queue q", "--queue"),
         ("--burn-in -- ls", "--burn-in"),
         ("--nccl-test --gpus 1", "--gpus"),
         ("--min-bandwidth 1", "--min-bandwidth"),
