@@ -93,10 +93,12 @@ def _of_software(edit: PoolEdit) -> Iterator[SideEffect]:
         yield SideEffect(
             "A new NoExecute taint evicts its pods, and its GPU software until that is updated."
         )
+    if not (now.created or now.spec.node_names) and was.labels != now.labels:
+        text = "gpufleet cannot label its nodes, so the edit applies once you relabel them."
+        yield SideEffect(text, is_caution=True)
     if was.spec.mig != now.spec.mig:
-        yield SideEffect(
-            "A new MIG layout stops the pool's GPU pods, and on a cloud reboots its nodes."
-        )
+        text = "A new MIG layout stops the pool's GPU pods, and on a cloud reboots its nodes."
+        yield SideEffect(text, is_caution=True)
     if operator.delivery == "preinstalled" and was.plugin_config != now.plugin_config:
         yield SideEffect(
             "A preinstalled plugin does not reread its settings. Afterwards run: kubectl rollout "

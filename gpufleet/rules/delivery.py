@@ -74,11 +74,27 @@ def operator_keys_fit_delivery(plan: Plan) -> Problems:
             )
 
 
+def _installed_charts(plan: Plan) -> list[str]:
+    has_operator = plan.software_pools and plan.operator.delivery != "preinstalled"
+    return [*([GPU_OPERATOR.name] if has_operator else ()), *plan.charts]
+
+
+@fleet_rule(reads=("charts",))
+def closed_network_has_the_charts(plan: Plan) -> Problems:
+    mirrored = [name for name, chart in plan.spec.charts.items() if chart.location]
+    public = [name for name in _installed_charts(plan) if name not in mirrored]
+    if plan.spec.registry.all and public and (mirrored or plan.spec.cluster.private):
+        yield warning(
+            "charts",
+            f"registry redirects only images, so Helm takes {' and '.join(public)} from the "
+            "internet.",
+            "If Pulumi runs where that is closed, set charts.NAME to your mirror for each.",
+        )
+
+
 @fleet_rule()
 def charts_are_ours(plan: Plan) -> Problems:
     known = [GPU_OPERATOR.name, *(addon.chart.name for addon in plan.addons if addon.chart)]
-    has_operator = plan.software_pools and plan.operator.delivery != "preinstalled"
-    installed = [*plan.charts, *(known[:1] if has_operator else ())]
     for name, chart in plan.spec.charts.items():
         if name not in known:
             hint = suggestion(name, known) or f"Use {', '.join(known)}."
@@ -87,7 +103,7 @@ def charts_are_ours(plan: Plan) -> Problems:
             yield Problem(f"charts.{name}.values", "belong in operator.values.", "Move them.")
         elif re.match(r"(?!https?://|oci://)\w+://", chart.location or ""):
             yield Problem(f"charts.{name}.location", "must be https://..., oci://... or a path.")
-        elif name not in installed:
+        elif name not in _installed_charts(plan):
             yield warning(f"charts.{name}", "is not installed by this stack as it stands.")
 
 

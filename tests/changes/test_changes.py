@@ -407,6 +407,7 @@ def test_a_kubeconfig_is_never_shown():
     ("edit", "words"),
     [
         ({"software": False}, "Our software leaves"),
+        ({"gpu": "H100", "mig": "1g.10gb"}, "once you relabel them. A new MIG layout"),
         (
             {"sharing": SLICED["sharing"] | {"renameByDefault": True}},
             "nvidia.com/gpu.shared in place",

@@ -244,6 +244,16 @@ CASES = {
         for cloud, inputs in SECURE_BOOT.items()
         for followed in (pool(driver="cloud"), remove_it)
     ],
+    "closed_network_has_the_charts": [
+        Case(
+            stack(
+                "gke", cluster={"private": True}, registry={"host": "m.example.com", "all": True}
+            ),
+            "takes gpu-operator from",
+            WARNS,
+            keys(charts={"gpu-operator": "oci://m.example.com/charts"}),
+        ),
+    ],
     "registry_id_has_an_effect": [
         (stack("eks", registry={"host": "m.example.com", "id": REGISTRY}), "no effect on EKS"),
         (stack("aks", registry={"id": REGISTRY}), "without registry.host"),

@@ -73,6 +73,8 @@ class Gke(ManagedCloud):
             if has < had:
                 text = f"Each zone goes from {had} nodes to {has}, so running nodes are deleted."
                 yield SideEffect(text, loses_nodes=True)
+        if now.version and not was.version:
+            yield SideEffect("Its nodes do not roll if they already run this version.")
         if now.spec.version and not was.spec.version:
             yield SideEffect(
                 "The provider may send the hold only when it creates a pool. Afterwards see "
