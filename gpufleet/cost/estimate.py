@@ -25,9 +25,12 @@ class Span(NamedTuple):
     def minus(self, other: "Span") -> "Span":
         return Span(self.least - other.least, self.most - other.most)
 
-    @property
-    def signed(self) -> str:
-        return _from_to(f"{'-' if round(n) < 0 else '+'}${abs(n):,.0f}" for n in self)
+    def as_change(self, period: str = "") -> str:
+        least, most = (
+            f"{'-' if n < 0 else '+'}${abs(n):,.0f}{period}" if round(n) else "no change"
+            for n in self
+        )
+        return least if least == most else f"{least} at the smallest size, {most} at the largest"
 
     @property
     def json(self) -> Json:
@@ -215,12 +218,12 @@ class Difference(NamedTuple):
             return []
         if not self.total:
             return [f"unknown: we have no price for {_listed(unknown)}, before or after."]
-        amount = f"{self.total.signed} a month"
+        amount = self.total.as_change(" a month")
         if unknown:
             amount += f" without {_listed(unknown)}, whose change is unknown"
         priced = self.new if self.new.total else self.old
         each = [
-            f"{title}: {change.signed if change else 'unknown'}"
+            f"{title}: {change.as_change() if change else 'unknown'}"
             for title, change in self.parts.items()
         ]
         # Of a part that is removed, it is the old price that counts.

@@ -137,8 +137,9 @@ def test_sixty_more_nodes():
 def test_added_and_removed_pools_count():
     scaled = {"machine": "g6.xlarge", "capacity": "spot", "nodes": {"min": 0, "max": 2}}
     assert difference(cost_of("eks", {"a": P5}), cost_of("eks", {"b": scaled})).lines == [
-        "-$40,179 to -$39,004 a month (list prices of 2026-07-20 in us-east-1)",
-        "pool b: +$0 to +$1,175",
+        "-$40,179 a month at the smallest size, -$39,004 a month at the largest "
+        "(list prices of 2026-07-20 in us-east-1)",
+        "pool b: no change at the smallest size, +$1,175 at the largest",
         "pool a: -$40,179",
         "For pool b it takes the on-demand price, as we have none for spot.",
     ]
