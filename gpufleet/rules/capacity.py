@@ -75,9 +75,17 @@ def autoscaler_sees_nodes_as_ready(pool: PoolPlan, plan: Plan) -> Problems:
     cloud = plan.platform
     scales = cloud.runs_autoscaler and any(each.size.autoscaled for each in plan.pools)
     if scales and GPU not in (pool.resource_name, *pool.other_devices):
+        is_uneven = "/mig-" in pool.resource_name
+        is_renamed = pool.spec.sharing and pool.spec.sharing.rename_by_default
+        steps = {
+            "give mig one profile on every pool": is_uneven,
+            "remove renameByDefault": is_renamed,
+        }
+        step = " and ".join(text for text, applies in steps.items() if applies)
         yield warning(
             "sharing" if pool.sharing else "mig",
             f"These nodes advertise {pool.resource_name} and no {GPU}, so {cloud.title}'s "
-            "autoscaler counts them as unready, and with many of them it stops.",
-            f"Share GPUs in a way that keeps the name {GPU}, or give every pool a fixed size.",
+            "autoscaler counts them as unready, and with many such nodes it stops scaling.",
+            f"To keep that name, {step or 'share by time-slicing or mps'}. "
+            "Or give every pool a fixed size.",
         )

@@ -88,8 +88,21 @@ def pools_are_disjoint(plan: Plan) -> Problems:
             cause = f"{min(shared)} is in {first.name} too."
             yield Problem(f"{second.key}.nodeNames", cause, "List each node in one pool.")
         elif one and other and plan.platform.nodes.may_overlap(one, other):
-            fix = "Give both the same key with two values."
-            yield Problem(f"{second.key}.selector", f"could match a node of {first.name}.", fix)
+            yield _overlap(*sorted((first, second), key=lambda pool: bool(pool.spec.selector)))
+
+
+def _overlap(first: PoolPlan, second: PoolPlan) -> Problem:
+    """`first` may have only nodeNames, and then has no selector for the user to edit."""
+    key = f"{second.key}.selector"
+    if first.spec.selector or not second.spec.selector:
+        fix = "Give both the same key with two values."
+        return Problem(key, f"could match a node of {first.name}.", fix)
+    label, taken = next(iter(second.selector.items()))
+    pair = json.dumps({label: "other" if taken == first.name else first.name})
+    fix = (
+        f"Give {first.name} {pair} as its selector and among its labels, which gpufleet then sets."
+    )
+    return Problem(key, f"could also match a node in {first.key}.nodeNames.", fix)
 
 
 @pool_rule(created=False)

@@ -98,6 +98,7 @@ CASES = {
         (on_prem({"selector": {"a": "2"}, "gpu": None}, {"selector": {"a": "1"}}), "pools.a.gpu", pool(gpu={"model": "T4", "count": 2})),
     ],
     "pools_are_disjoint": [
+        (on_prem({"selector": {"role": "b"}}, {"nodeNames": ["n"]}), "pools.a.selector: .* pools.b.nodeNames", as_told(r"Give b (.*) as", lambda pair: keys(pools={"b": {"selector": pair, "labels": pair}}))),
         (on_prem({"selector": {"x": "1"}}, {"selector": {"y": "1"}}), "pools.b.selector: could match", pool(selector={"x": "2"})),
         (on_prem({"nodeNames": ["n"]}, {"nodeNames": ["n"]}), "n is in a too", set_it(["m"])),
     ],
@@ -123,6 +124,10 @@ CASES = {
     "subnets_fit_network": [
         (stack_with_pool("eks", subnets=["subnet-1"]), "as cluster.network", keys(cluster={"network": "vpc-1"})),
         (stack("aks", {"w": PLAIN["aks"] | {"subnets": ["s"]}}, cluster=EXISTING["aks"]), "resource ID", set_it([AKS_SUBNET])),
+    ],
+    "autoscaler_sees_nodes_as_ready": [
+        (stack_with_pool("aks", machine=A100, mig={"layout": {"3g.40gb": 1, "2g.20gb": 2}}, **AUTOSCALED), "give mig one profile", WARNS, set_it("1g.10gb")),
+        (stack_with_pool("aks", sharing="kuartis", **AUTOSCALED), "by time-slicing or mps", WARNS, pool(**SLICED)),
     ],
     "autoscaler_knows_resources": [
         (stack_with_pool("gke", **AUTOSCALED, sharing=SLICED["sharing"] | {"renameByDefault": True}), "gpu.shared", WARNS, pool(nodes={"min": 1})),

@@ -103,5 +103,6 @@ def nodes_may_pull_from_the_mirror(plan: Plan) -> Problems:
         yield warning(
             "registry.id",
             "is absent, so the nodes can pull from this registry only if it is attached already.",
-            "Set it to the registry's resource ID, and gpufleet grants them AcrPull.",
+            "If it is not, set this to the registry's resource ID, and gpufleet grants them "
+            "AcrPull. Azure rejects a second grant, so leave it out otherwise.",
         )

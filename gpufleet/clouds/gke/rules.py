@@ -199,6 +199,7 @@ def training_pool_is_held(pool: PoolPlan, plan: Plan) -> Problems:
         yield warning(
             "version",
             "is absent, so GKE may upgrade the pool at any hour, which restarts its nodes.",
+            "This key holds a new pool; for one that exists, see docs/changing.md. "
             "Set it to the pool's full version, such as 1.34.1-gke.2037000.",
         )
 
