@@ -38,9 +38,9 @@ def two_pools(old=None, new=None, sizes=None):
     return Cluster("eks", {"old": FOUR | (old or {}), "new": FOUR | (new or {})}, sizes)
 
 
-def look(cluster, pods, budgets=(), node=None):
+def look(cluster, pods, budgets=(), node=None, jobs=()):
     target = Target(cluster.plan.pool("old"), node)
-    return survey(target, cluster.plan, cluster.nodes, [*cluster.pods, *pods], budgets)
+    return survey(target, cluster.plan, cluster.nodes, [*cluster.pods, *pods], budgets, jobs)
 
 
 def stops(*arguments, **keywords):
@@ -122,6 +122,35 @@ def test_a_pod_without_a_controller_and_one_with_files():
     found = look(two_pools(), [*pods, workload("b", "old-0", volumes=volumes)])
     assert [each.cause for each in found.obstacles] == ["No controller would start ml/a again."]
     assert found.notes == ["These lose the files in their emptyDir: ml/b."]
+
+
+def on_eviction(action):
+    rule = {"action": action, "onPodConditions": [{"type": "DisruptionTarget"}]}
+    return {"podFailurePolicy": {"rules": [{"action": "FailJob", "onExitCodes": {}}, rule]}}
+
+
+@pytest.mark.parametrize(
+    ("spec", "failed", "ends"),
+    [
+        ({"backoffLimit": 0}, 0, True),
+        ({"backoffLimit": 1}, 0, True),
+        ({"backoffLimit": 2}, 0, False),
+        ({}, 4, False),
+        ({}, 5, True),
+        ({"backoffLimit": 0} | on_eviction("Ignore"), 0, False),
+        ({"backoffLimit": 0} | on_eviction("Count"), 0, True),
+        (on_eviction("FailJob"), 0, True),
+        ({"backoffLimitPerIndex": 0}, 0, True),
+        ({"backoffLimitPerIndex": 1}, 0, False),
+    ],
+)
+def test_a_job_that_two_evictions_would_end(spec, failed, ends):
+    pods = [workload(name, "old-0", owner="Job") for name in "ab"]
+    job = thing("web", "ml", spec=spec, status={"failed": failed})
+    namesake = thing("web", "other", spec={"backoffLimit": 0})
+    found = look(two_pools(), pods, jobs=[job, namesake]).obstacles
+    expected = ["These Jobs have no retry left, and would fail for good: ml/web."] if ends else []
+    assert [each.cause for each in found if each.can_force] == expected
 
 
 def test_only_a_budget_that_can_never_allow_it_stops_the_start():

@@ -26,13 +26,15 @@ from gpufleet.progress import say, step
 
 SECONDS_BETWEEN_ROUNDS = 2
 BUDGETS = "/apis/policy/v1/poddisruptionbudgets"
+JOBS = "/apis/batch/v1/jobs"
 _UNFINISHED = urlencode({"fieldSelector": "status.phase!=Succeeded,status.phase!=Failed"})
 _CORDON = Taint("node.kubernetes.io/unschedulable", "", "NoSchedule")
 
 
 def read_survey(api: Api, target: Target, plan: Plan) -> Survey:
     target.check(nodes := api.nodes())
-    return survey(target, plan, nodes, api.items(f"{PODS}?{_UNFINISHED}"), api.items(BUDGETS))
+    pods = api.items(f"{PODS}?{_UNFINISHED}")
+    return survey(target, plan, nodes, pods, api.items(BUDGETS), api.items(JOBS))
 
 
 def drained_nodes(api: Api, target: Target) -> list[Json]:

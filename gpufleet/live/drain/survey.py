@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from gpufleet.live.drain.jobs import jobs_that_would_fail
 from gpufleet.live.drain.room import future_places, live_places, place_pods
 from gpufleet.live.kube import (
     annotations_of,
@@ -67,7 +68,12 @@ def pods_to_evict(nodes: Sequence[Json], pods: Sequence[Json]) -> list[Json]:
 
 
 def survey(
-    target: Target, plan: Plan, nodes: Sequence[Json], pods: Sequence[Json], budgets: Sequence[Json]
+    target: Target,
+    plan: Plan,
+    nodes: Sequence[Json],
+    pods: Sequence[Json],
+    budgets: Sequence[Json],
+    jobs: Sequence[Json],
 ) -> Survey:
     """`pods` are those of the whole cluster that have not finished."""
     drained = target.nodes(nodes)
@@ -80,7 +86,7 @@ def survey(
     places += future_places(plan, nodes, emptied, len(without_room))
     stranded = place_pods(without_room, places, plan)
 
-    obstacles = [*_budgets(moving, budgets), *_bare_pods(moving)]
+    obstacles = [*_budgets(moving, budgets), *_bare_pods(moving), *_last_tries(moving, jobs)]
     if stranded:
         unfit = [pod for pod in stranded if not any(place.admits(pod) for place in places)]
         obstacles += _no_room(target, plan, unfit, [pod for pod in stranded if pod not in unfit])
@@ -89,8 +95,8 @@ def survey(
     return Survey(drained, evicted, obstacles, list(_notes(target, moving, without_room, stranded)))
 
 
-def _listed(pods: Sequence[Json]) -> str:
-    return some_of(list(map(full_name, pods)))
+def _listed(objects: Sequence[Json]) -> str:
+    return some_of(list(map(full_name, objects)))
 
 
 def _budgets(pods: Sequence[Json], budgets: Sequence[Json]) -> Iterator[Obstacle]:
@@ -121,6 +127,12 @@ def _bare_pods(pods: Sequence[Json]) -> Iterator[Obstacle]:
     if bare := [pod for pod in pods if not pod["metadata"].get("ownerReferences")]:
         cause = f"No controller would start {_listed(bare)} again."
         yield Obstacle(cause, "Let such pods finish, or delete them.")
+
+
+def _last_tries(pods: Sequence[Json], jobs: Sequence[Json]) -> Iterator[Obstacle]:
+    if ending := jobs_that_would_fail(pods, jobs):
+        cause = f"These Jobs have no retry left, and would fail for good: {_listed(ending)}."
+        yield Obstacle(cause, "Let them finish, or suspend them and resume them after the drain.")
 
 
 def _no_room(target: Target, plan: Plan, unfit: list[Json], crowded: list[Json]) -> list[Obstacle]:
