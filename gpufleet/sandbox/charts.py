@@ -104,7 +104,7 @@ def _download(name: str, repository: str, version: str) -> Path | None:
     if offline() or not is_reachable(probe):
         return None
     source = [f"{repository.removesuffix(f'/{name}')}/{name}"]
-    pull = [program("helm"), "pull", *(source if is_oci else [name, "--repo", repository])]
+    pull = [str(program("helm")), "pull", *(source if is_oci else [name, "--repo", repository])]
     path.parent.mkdir(parents=True, exist_ok=True)
     with (
         tempfile.TemporaryDirectory(dir=path.parent) as scratch,

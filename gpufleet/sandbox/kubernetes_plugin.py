@@ -59,7 +59,8 @@ class KubernetesPlugin(Plugin):
         """A new name replaces. For the rest the engine compares the inputs."""
         if _id(_plain(request.news)) == request.id:
             return provider_pb2.DiffResponse()
-        return provider_pb2.DiffResponse(changes="DIFF_SOME", replaces=["metadata"])
+        some = provider_pb2.DiffResponse.DIFF_SOME
+        return provider_pb2.DiffResponse(changes=some, replaces=["metadata"])
 
     def Create(self, request: Any, context: Any) -> Any:
         inputs = _plain(request.properties)
