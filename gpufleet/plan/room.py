@@ -12,6 +12,13 @@ def most_nodes(pool: PoolPlan) -> int | None:
     return len(pool.spec.node_names) or None
 
 
+def how_to_grow(pool: PoolPlan) -> str:
+    """Returns the advice that raises `most_nodes`, to end a sentence with."""
+    if pool.spec.node_names and not pool.has_known_size:
+        return f"add nodes to {pool.key}.nodeNames"
+    return f"raise {pool.key}.nodes"
+
+
 def devices_of(pool: PoolPlan) -> dict[str, int | None]:
     """Returns each GPU resource of the pool, with how much a node has where that is known."""
     return {pool.resource_name: pool.per_node, **pool.other_devices}

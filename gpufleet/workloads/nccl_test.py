@@ -2,6 +2,7 @@
 
 from gpufleet.catalog import versions
 from gpufleet.merging import Json
+from gpufleet.plan.fabric import fabrics_of
 from gpufleet.plan.model import Plan
 from gpufleet.plan.pods import env
 from gpufleet.plan.room import most_nodes
@@ -29,6 +30,12 @@ def nccl_test_manifests(
 ) -> list[Json]:
     """Returns an all-reduce on two nodes or more. `min_bandwidth` is in GB/s."""
     target = plan.target(pool)
+    if not fabrics_of(plan):
+        cause = f"needs a fabric, and gpufleet sets up none with cloud: {plan.cloud}."
+        raise options.refusal("--nccl-test", cause)
+    if not target.fabric and target.machine.known and target.machine.fabric not in fabrics_of(plan):
+        cause = f"needs a fabric, and gpufleet sets up none on {target.machine.name}."
+        raise options.refusal("--nccl-test", cause)
     options.check_count("--nodes", nodes)
     if nodes == 1:
         raise options.refusal("--nodes", "One node uses no fabric.", "Give 2 or more.")

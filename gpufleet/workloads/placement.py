@@ -7,7 +7,7 @@ from gpufleet.addons.queues.model import Queue, most_usable, queues_of, quota_ke
 from gpufleet.merging import Json
 from gpufleet.plan.model import Plan, PoolPlan
 from gpufleet.plan.pods import PodParts
-from gpufleet.plan.room import devices_of, most_nodes
+from gpufleet.plan.room import devices_of, how_to_grow, most_nodes
 from gpufleet.problems import suggestion
 from gpufleet.workloads.options import refusal
 
@@ -69,7 +69,7 @@ def _large_enough(
     if most < nodes:
         where = f"One pool of {target}" if in_one_pool and len(pools) > 1 else target
         largest = pools[sizes.index(max(sizes))]
-        fix = f"Ask for fewer, or raise {largest.key}.nodes."
+        fix = f"Ask for fewer, or {how_to_grow(largest)}."
         raise refusal("--nodes", f"{where} has room for {most}, and the job needs {nodes}.", fix)
     return [p for p, size in zip(pools, sizes, strict=True) if size >= nodes or not in_one_pool]
 
@@ -79,12 +79,19 @@ def _with_quota(
 ) -> list[PoolPlan]:
     usable = [most_usable(plan, queue, pool.name, resource) for pool in pools]
     if max(usable) < needed:
-        best = quota_key(pools[usable.index(max(usable))], resource)
+        pool = pools[usable.index(max(usable))]
+        best = quota_key(pool, resource)
+        way = "Ask for less" if max(usable) else "Use another queue"
+        for other in devices_of(pool):
+            if most_usable(plan, queue, pool.name, other) >= needed:
+                profile = quota_key(pool, other).partition("/")[2]
+                way = f"Pass --resource {profile}, for which {queue.name} has quota"
+        fix = f"{way}, or give {best} more in queues.{queue.name}.quota."
         raise refusal(
             "--queue",
             f"The job needs {needed} {resource}, and {queue.name} can never have more than "
             f"{max(usable)} on {best}.",
-            f"Ask for less, or give {best} more in queues.{queue.name}.quota.",
+            fix,
         )
     return [pool for pool, most in zip(pools, usable, strict=True) if most >= needed]
 

@@ -25,6 +25,11 @@ def with_selector(count):
     return queued({"p": 1}, {"p": {"selector": {f"l{n}": "x" for n in range(count)}}}, "none")
 
 
+def on_named_nodes(*names):
+    pool = {"nodeNames": list(names), "gpu": {"model": "H100", "count": 8}}
+    return queued({"p": 16}, {"p": pool}, "none")
+
+
 def many_pools(*sizes):
     pools = {f"p{n}": {"selector": {"rack": f"r{n}"}, "gpu": "T4"} for n in range(sum(sizes))}
     names = iter(pools)
@@ -51,6 +56,7 @@ CASES = {
     "quota_fits_the_pool": [
         Case(queued({"train": 17}), "queues.q.quota.train: .*Lower it to 16", followed=GOOD),
         Case(queued({"train": 17}), "raise pools.train.nodes", followed=queued({"train": 17}, {"train": FAST["eks"] | {"nodes": 3}})),
+        Case(on_named_nodes("a"), "add nodes to pools.p.nodeNames", followed=on_named_nodes("a", "b")),
         Case(queued({"dev": 5}, SLICES), "Lower it to 4", followed=queued({"dev": 4}, SLICES)),
         Case(queued({"mig/3g.40gb": 9}, LAYOUT), "Lower it to 8", followed=queued({"mig/3g.40gb": 8}, LAYOUT)),
         Case(two_teams(12, 8), "queues.b.quota.train: .*Lower it to 4", WARNS, followed=two_teams(12, 4)),

@@ -227,6 +227,7 @@ def test_a_job_chooses_a_slice_of_a_mig_layout_and_has_quota_in_it():
     assert main_of(large)["resources"]["limits"] == {"nvidia.com/mig-3g.40gb": 1}
     assert main_of(job_on(config))["resources"]["limits"] == {"nvidia.com/mig-2g.20gb": 1}
     said = refusal(config, lambda config: job_on(config, queue="q"))
+    assert "Pass --resource 3g.40gb, for which q has quota" in said
     assert "give work/2g.20gb more in queues.q.quota" in said
 
 

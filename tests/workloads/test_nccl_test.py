@@ -12,10 +12,21 @@ from tests.support import FAST, ROCE, refusal, stack_with_pool, write_stack
 from tests.workloads.jobs import main_of, printed, variables_of
 
 
-@pytest.mark.parametrize(("pool", "key"), [({}, "fabric"), (FAST["aks"] | {"nodes": 1}, "nodes")])
+@pytest.mark.parametrize(
+    ("pool", "key"),
+    [({"machine": FAST["aks"]["machine"]}, "fabric"), (FAST["aks"] | {"nodes": 1}, "nodes")],
+)
 def test_the_nccl_test_needs_two_nodes_on_a_fabric(pool, key):
     plan = build_plan(stack_with_pool("aks", **pool))
     assert refusal(plan, lambda p: nccl_test_manifests(p, "work")).startswith(f"pools.work.{key}:")
+
+
+@pytest.mark.parametrize(
+    ("cloud", "where"), [("none", "with cloud: none"), ("eks", "on g6.xlarge")]
+)
+def test_it_advises_no_fabric_that_the_pool_cannot_have(cloud, where):
+    said = refusal(build_plan(stack_with_pool(cloud)), lambda p: nccl_test_manifests(p, "work"))
+    assert said == f"--nccl-test: needs a fabric, and gpufleet sets up none {where}."
 
 
 def run_test(folder, torchrun, **variables):

@@ -9,7 +9,7 @@ from gpufleet.addons.queues.objects import (
     gpu_resources,
 )
 from gpufleet.plan.model import Plan, PoolPlan
-from gpufleet.plan.room import devices_of, most_nodes
+from gpufleet.plan.room import devices_of, how_to_grow, most_nodes
 from gpufleet.plan.rule import Problems, fleet_rule, pool_rule
 from gpufleet.problems import Problem, suggestion, warning
 
@@ -58,7 +58,7 @@ def quota_fits_the_pool(plan: Plan) -> Problems:
             key, most = f"queues.{name}.quota.{written}", nodes * per_node
             room = f"{pool.name} can have {most} {resource} at most, {per_node} on each node."
             if count > most:
-                yield Problem(key, room, f"Lower it to {most}, or raise {pool.key}.nodes.")
+                yield Problem(key, room, f"Lower it to {most}, or {how_to_grow(pool)}.")
                 continue
             before = given.get((pool.name, resource), 0)
             given[pool.name, resource] = before + count
@@ -67,7 +67,7 @@ def quota_fits_the_pool(plan: Plan) -> Problems:
                     key,
                     f"{room} With this, its queues have {before + count}, so two jobs may each "
                     "start in part and wait for the other.",
-                    f"Lower it to {max(most - before, 0)}, or raise {pool.key}.nodes.",
+                    f"Lower it to {max(most - before, 0)}, or {how_to_grow(pool)}.",
                 )
 
 
