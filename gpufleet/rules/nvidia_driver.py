@@ -63,7 +63,7 @@ def driver_overrides_reach_a_driver(pool: PoolPlan, plan: Plan) -> Problems:
             yield Problem(key, "is not a field of an NVIDIADriver that you can set.", hint)
         elif not isinstance(value, NVIDIA_DRIVER_FIELDS[field]):
             yield Problem(key, f"must be {_IN_WORDS[NVIDIA_DRIVER_FIELDS[field]]}.")
-        elif known := KEYS_OF_FIELD.get(field):
+        elif isinstance(value, dict) and (known := KEYS_OF_FIELD.get(field)):
             for name in sorted(value.keys() - known):
                 cause = "is not in the CRD, so the cluster drops it."
                 yield warning(f"{key}.{name}", cause, f"Use {' or '.join(known)}.")

@@ -85,7 +85,7 @@ def _can_share(pool: PoolPlan, sharing: Json) -> bool:
     if pool.fabric or pool.sharing == "kuartis":
         return False
     fits = not pool.spec.mig and sharing["replicas"] <= pool.machine.gpu.max_mps_clients
-    return fits or sharing["mode"] != "mps"
+    return bool(fits or sharing["mode"] != "mps")
 
 
 @fleet_rule()

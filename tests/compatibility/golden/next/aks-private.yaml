@@ -26,6 +26,13 @@ AksCluster$azure-native:authorization:RoleAssignment::gpufleet-network-contribut
     roleDefinitionId: /subscriptions/s/providers/Microsoft.Authorization/roleDefinitions/4d97b98b-1d4f-4787-a291-c67834d212e7
     scope: /subscriptions/s/resourceGroups/net/providers/Microsoft.Network/virtualNetworks/v
   dependsOn: ['UserAssignedIdentity::gpufleet-identity']
+AksCluster$azure-native:authorization:RoleAssignment::gpufleet-repository-reader-9830fa6b24:
+  inputs:
+    principalId: 22222222-2222-2222-2222-222222222222
+    principalType: ServicePrincipal
+    roleDefinitionId: /subscriptions/s/providers/Microsoft.Authorization/roleDefinitions/b93aa761-3e63-49ed-ac28-beffa264f7ac
+    scope: /subscriptions/s/resourceGroups/r/providers/Microsoft.ContainerRegistry/registries/mirror
+  dependsOn: ['ManagedCluster::gpufleet', 'ResourceGroup::gpufleet-group']
 AksCluster$azure-native:containerservice:ManagedCluster::gpufleet:
   inputs:
     aadProfile: {enableAzureRBAC: true, managed: true}
@@ -93,13 +100,13 @@ AksGpuPool$azure-native:containerservice:AgentPool::gpufleet-work:
       linuxOSConfig, maxPods, osDiskSizeGB, osDiskType, podSubnetID, proximityPlacementGroupID, scaleSetEvictionPolicy, scaleSetPriority, spotMaxPrice, vmSize, vnetSubnetID]
     deleteBeforeReplace: true
   dependsOn: ['RoleAssignment::gpufleet-acr-pull-9830fa6b24', 'RoleAssignment::gpufleet-cluster-admin-00000000-0000-0000-0000-000000000000', 'RoleAssignment::gpufleet-cluster-user-00000000-0000-0000-0000-000000000000',
-    'ManagedCluster::gpufleet', 'ResourceGroup::gpufleet-group']
+    'RoleAssignment::gpufleet-repository-reader-9830fa6b24', 'ManagedCluster::gpufleet', 'ResourceGroup::gpufleet-group']
 AksGpuPool::gpufleet-work: {dependsOn: ['ManagedCluster::gpufleet']}
 GpuSoftware$GpuOperator$kubernetes:core/v1:Namespace::gpufleet-operator-namespace:
   inputs: {apiVersion: v1, kind: Namespace, metadata: {labels: {pod-security.kubernetes.io/enforce: privileged}, name: gpu-operator}}
   provider: gpufleet
   dependsOn: ['RoleAssignment::gpufleet-acr-pull-9830fa6b24', 'RoleAssignment::gpufleet-cluster-admin-00000000-0000-0000-0000-000000000000', 'RoleAssignment::gpufleet-cluster-user-00000000-0000-0000-0000-000000000000',
-    'ManagedCluster::gpufleet']
+    'RoleAssignment::gpufleet-repository-reader-9830fa6b24', 'ManagedCluster::gpufleet']
 GpuSoftware$GpuOperator$kubernetes:helm.sh/v3:Release::gpufleet-operator-gpu-operator:
   inputs:
     chart: gpu-operator
@@ -135,10 +142,10 @@ GpuSoftware$GpuOperator$kubernetes:helm.sh/v3:Release::gpufleet-operator-gpu-ope
   options: {deleteBeforeReplace: true}
   provider: gpufleet
   dependsOn: ['RoleAssignment::gpufleet-acr-pull-9830fa6b24', 'RoleAssignment::gpufleet-cluster-admin-00000000-0000-0000-0000-000000000000', 'RoleAssignment::gpufleet-cluster-user-00000000-0000-0000-0000-000000000000',
-    'ManagedCluster::gpufleet', 'AgentPool::gpufleet-work', 'Namespace::gpufleet-operator-namespace']
+    'RoleAssignment::gpufleet-repository-reader-9830fa6b24', 'ManagedCluster::gpufleet', 'AgentPool::gpufleet-work', 'Namespace::gpufleet-operator-namespace']
 GpuSoftware$GpuOperator::gpufleet-operator:
   dependsOn: ['RoleAssignment::gpufleet-acr-pull-9830fa6b24', 'RoleAssignment::gpufleet-cluster-admin-00000000-0000-0000-0000-000000000000', 'RoleAssignment::gpufleet-cluster-user-00000000-0000-0000-0000-000000000000',
-    'ManagedCluster::gpufleet']
+    'RoleAssignment::gpufleet-repository-reader-9830fa6b24', 'ManagedCluster::gpufleet']
 GpuSoftware$kubernetes:core/v1:ConfigMap::gpufleet-priorities:
   inputs:
     apiVersion: v1
@@ -151,7 +158,7 @@ GpuSoftware$kubernetes:core/v1:ConfigMap::gpufleet-priorities:
     metadata: {name: cluster-autoscaler-priority-expander, namespace: kube-system}
   provider: gpufleet
   dependsOn: ['RoleAssignment::gpufleet-acr-pull-9830fa6b24', 'RoleAssignment::gpufleet-cluster-admin-00000000-0000-0000-0000-000000000000', 'RoleAssignment::gpufleet-cluster-user-00000000-0000-0000-0000-000000000000',
-    'ManagedCluster::gpufleet', 'AgentPool::gpufleet-work']
+    'RoleAssignment::gpufleet-repository-reader-9830fa6b24', 'ManagedCluster::gpufleet', 'AgentPool::gpufleet-work']
 GpuSoftware$kubernetes:core/v1:ConfigMap::gpufleet-protects-cluster:
   inputs:
     apiVersion: v1
@@ -162,16 +169,16 @@ GpuSoftware$kubernetes:core/v1:ConfigMap::gpufleet-protects-cluster:
   options: {protect: true}
   provider: gpufleet
   dependsOn: ['RoleAssignment::gpufleet-acr-pull-9830fa6b24', 'RoleAssignment::gpufleet-cluster-admin-00000000-0000-0000-0000-000000000000', 'RoleAssignment::gpufleet-cluster-user-00000000-0000-0000-0000-000000000000',
-    'ManagedCluster::gpufleet']
+    'RoleAssignment::gpufleet-repository-reader-9830fa6b24', 'ManagedCluster::gpufleet']
 GpuSoftware::gpufleet:
   dependsOn: ['RoleAssignment::gpufleet-acr-pull-9830fa6b24', 'RoleAssignment::gpufleet-cluster-admin-00000000-0000-0000-0000-000000000000', 'RoleAssignment::gpufleet-cluster-user-00000000-0000-0000-0000-000000000000',
-    'ManagedCluster::gpufleet']
+    'RoleAssignment::gpufleet-repository-reader-9830fa6b24', 'ManagedCluster::gpufleet']
 pulumi:providers:kubernetes::gpufleet:
   inputs:
     clusterIdentifier: /subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/aks-private-gpufleet/providers/Microsoft.ContainerService/managedClusters/aks-private
     kubeconfig: '[secret]'
   dependsOn: ['RoleAssignment::gpufleet-acr-pull-9830fa6b24', 'RoleAssignment::gpufleet-cluster-admin-00000000-0000-0000-0000-000000000000', 'RoleAssignment::gpufleet-cluster-user-00000000-0000-0000-0000-000000000000',
-    'ManagedCluster::gpufleet', 'ResourceGroup::gpufleet-group', 'AgentPool::gpufleet-work']
+    'RoleAssignment::gpufleet-repository-reader-9830fa6b24', 'ManagedCluster::gpufleet', 'ResourceGroup::gpufleet-group', 'AgentPool::gpufleet-work']
 outputs:
   clusterName: aks-private
   createdPools: [work]

@@ -26,6 +26,7 @@ EksCluster$aws:eks/addon:Addon::gpufleet-eks-node-monitoring-agent:
       "operator": "NotIn", "values": ["auto", "hybrid"]}]}, {"matchExpressions": [{"key": "nvidia.com/gpu.present", "operator": "Exists"}, {"key": "kubernetes.io/arch", "operator": "In",
       "values": ["amd64"]}, {"key": "eks.amazonaws.com/compute-type", "operator": "NotIn", "values": ["auto", "hybrid"]}]}]}}}}}'
     tags: {account: '[secret]', team: '[secret]'}
+  options: {ignoreChanges: [configurationValues]}
   dependsOn: ['Cluster::gpufleet']
 EksCluster$aws:eks/addon:Addon::gpufleet-eks-pod-identity-agent:
   inputs: {addonName: eks-pod-identity-agent, clusterName: eks-wide, tags: {account: '[secret]', team: '[secret]'}}

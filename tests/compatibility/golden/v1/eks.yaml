@@ -39,6 +39,7 @@ EksCluster$aws:eks/addon:Addon::gpufleet-eks-node-monitoring-agent:
       "operator": "NotIn", "values": ["auto", "hybrid"]}]}, {"matchExpressions": [{"key": "nvidia.com/gpu.present", "operator": "Exists"}, {"key": "kubernetes.io/arch", "operator": "In",
       "values": ["amd64"]}, {"key": "eks.amazonaws.com/compute-type", "operator": "NotIn", "values": ["auto", "hybrid"]}]}]}}}}}'
     tags: {cost-centre: research}
+  options: {ignoreChanges: [configurationValues]}
   dependsOn: ['Cluster::gpufleet']
 EksCluster$aws:eks/addon:Addon::gpufleet-eks-pod-identity-agent: {inputs: {addonName: eks-pod-identity-agent, clusterName: ml, tags: {cost-centre: research}}, dependsOn: ['Cluster::gpufleet']}
 EksCluster$aws:eks/addon:Addon::gpufleet-kube-proxy:
