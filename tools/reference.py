@@ -20,8 +20,9 @@ GENERATED = "<!-- Written by `make docs`. Edit the source, not this page. -->"
 INTRODUCTION = """\
 # Stack file keys
 
-Each key goes under `config:` with the prefix `gpufleet:`. Where the type says *or its*, a plain
-value stands for the map's first key: `capacity: spot` is `capacity: {type: spot}`.
+Each key goes under `config:` with the prefix `gpufleet:`. Some maps have a short form, which
+sets only one of their keys. For example, the type of `capacity` is "map, or its `type`", so
+`capacity: spot` means `capacity: {type: spot}`.
 [Stack files](stack-files.md) says how the file is read.
 """
 
