@@ -106,6 +106,11 @@ class Rendered:
         self.outputs, self.aliases = rendering.outputs, rendering.aliases
         self.by_urn = {resource["urn"]: resource for resource in self.all}
 
+    @property
+    def sent(self):
+        """What reaches a provider. A component's own inputs are only recorded."""
+        return [each for each in self.all if not each["type"].startswith("gpufleet:")]
+
     def of(self, kind):
         return [resource for resource in self.all if resource["type"].endswith(f":{kind}")]
 

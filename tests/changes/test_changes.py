@@ -121,7 +121,7 @@ def rendered_effect(cloud, old, new):
         return REPLACED
     if differs(ROLLING[cloud]) or templates[0] != templates[1]:
         return ROLLS
-    return UNCHANGED if old.all == new.all else IN_PLACE
+    return UNCHANGED if old.sent == new.sent else IN_PLACE
 
 
 @pytest.mark.parametrize(("cloud", "base", "edit", "key", "effect"), EDITS)

@@ -89,10 +89,6 @@ def sent_for(name, rendered, ignored):
     return {key: value for key, value in found.items() if value}
 
 
-def sent(rendered):
-    return [resource for resource in rendered.all if not resource["type"].startswith("gpufleet:")]
-
-
 def templates(rendered):
     return {
         r["inputs"]["metadata"]["name"]: dig(r, "inputs", "spec", "template")
@@ -122,7 +118,7 @@ def test_unchanged_exactly_when_the_rendered_inputs_are_equal(cloud, seed):
                 assert (layer.name in change.restarts) == (
                     templates(old)[name] != templates(new)[name]
                 )
-    if sent(old) == sent(new):
+    if old.sent == new.sent:
         assert found.shared == []
     elif all(change.effect == Effect.UNCHANGED for change in found.pools) and not any(
         pool["options"]["ignoreChanges"] for pool in new.gpu_pools
