@@ -81,8 +81,8 @@ def test_every_gpu_in_four_slices_through_argo_cd(tmp_path):
     tolerations = [
         {"key": "nvidia.com/gpu", "operator": "Exists", "effect": "NoSchedule"},
         {"key": "CriticalAddonsOnly", "operator": "Exists"},
-        {"key": "juno-innovations.com/workstation", "operator": "Exists", "effect": "NoSchedule"},
-        {"key": "juno-innovations.com/headless", "operator": "Exists", "effect": "NoSchedule"},
+        {"key": "example.com/workstation", "operator": "Exists", "effect": "NoSchedule"},
+        {"key": "example.com/headless", "operator": "Exists", "effect": "NoSchedule"},
     ]
     worker = values["node-feature-discovery"]["worker"]
     assert values["daemonsets"]["tolerations"] == worker["tolerations"][1:] == tolerations
