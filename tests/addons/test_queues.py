@@ -179,12 +179,18 @@ def test_each_object_is_deleted_while_kueue_can_lift_its_finalizer():
 def test_no_job_holds_up_the_end_of_a_cluster_that_the_stack_created():
     def deleted_with(found):
         objects = (each for kind in KINDS for each in found.of(kind))
-        own = (found.one("Release", "kueue"), found.one("Namespace", "queues-namespace"))
-        return {each["options"].get("deletedWith") for each in (*objects, *own)}
+        home = found.one("Namespace", "queues-namespace")
+        return {each["options"].get("deletedWith") for each in (*objects, home)}
 
     assert deleted_with(rendered()) == {rendered().one("GkeCluster")["urn"]}
     theirs = Rendered(stack("gke", POOLS, queues=QUEUES, cluster=EXISTING["gke"]))
     assert deleted_with(theirs) == {None}
+
+
+def test_kueue_and_its_api_are_gone_before_the_operators_namespace_is_deleted():
+    kueue = rendered().one("Release", "kueue")
+    assert not kueue["options"].get("deletedWith")
+    assert rendered().one("Release", "gpu-operator")["urn"] in kueue["dependsOn"]
 
 
 def test_a_teams_namespace_is_never_owned():

@@ -109,12 +109,10 @@ def _installation(plan: Plan) -> list[KubernetesObject]:
         for name in ("kueue-batch-admin-role", "kueue-batch-user-role")
     ]
     values, after = plan.charts[CHART.name].values, (home, *roles, "pools", "operator")
+    # It is uninstalled even if the cluster goes too. While Kubernetes cannot reach the API that
+    # it adds, no namespace finishes deleting, and that includes the operator's.
     chart = release(plan, CHART, NAMESPACE, values, after=after, group=_GROUP)
-    chart = replace(
-        chart,
-        manifest=chart.manifest | {"skipAwait": True},
-        options={**chart.options, **_WITH_CLUSTER},
-    )
+    chart = replace(chart, manifest=chart.manifest | {"skipAwait": True})
     # It changes nothing, but Pulumi waits for a Deployment that it has patched.
     ready = manifest("apps/v1", "DeploymentPatch", CONTROLLER, NAMESPACE)
     return [home, *roles, chart, _patch("ready", ready, chart)]

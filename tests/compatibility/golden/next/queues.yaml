@@ -233,7 +233,7 @@ GpuSoftware$Queues$kubernetes:helm.sh/v3:Release::gpufleet-queues-kueue:
           : [\n     \"compute-domain-default-channel.nvidia.com\"\n    ]\n   },\n   {\n    \"name\": \"mrdma.google.com/device\",\n    \"deviceClassNames\": [\n     \"mrdma.google.com\"\
           \n    ]\n   }\n  ]\n }\n}"
     version: 0.19.2
-  options: {deleteBeforeReplace: true, deletedWith: 'urn:pulumi:queues::gpufleet::gpufleet:index:GkeCluster::gpufleet'}
+  options: {deleteBeforeReplace: true}
   provider: gpufleet
   dependsOn: ['NodePool::gpufleet-system', 'NodePool::gpufleet-dev', 'NodePool::gpufleet-train', 'Release::gpufleet-operator-gpu-operator', 'Namespace::gpufleet-queues-namespace', 'ClusterRolePatch::gpufleet-queues-kueue-batch-admin-role',
     'ClusterRolePatch::gpufleet-queues-kueue-batch-user-role']
