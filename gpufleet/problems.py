@@ -21,6 +21,8 @@ def printable(text: str) -> str:
 
 @dataclass(frozen=True)
 class Problem:
+    """An error or a warning about one key."""
+
     key: str
     # What is wrong, and what to do about it.
     cause: str

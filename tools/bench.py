@@ -29,7 +29,9 @@ from gpufleet.spec.stack_file import read_stack
 ROOT = Path(__file__).parents[1]
 GPUFLEET = (sys.executable, "-m", "gpufleet")
 RELEASED = "50207af"
-ROUNDS = 5
+ROUNDS = 11
+# `plan` is short, so a busy moment weighs more on it.
+PLAN_ROUNDS = 61
 NODES = 1000
 CLOUDS: dict[str, tuple[Json, Json]] = {
     "aks": ({"azure-native:location": "westeurope"}, {"machine": "Standard_NC4as_T4_v3"}),
@@ -120,21 +122,25 @@ def report(what: str, value: float, most: float) -> None:
 
 def plan_and_render(cloud: str, folder: Path) -> None:
     say(f"Measuring plan and render on {cloud}")
-    files = {size: write_stack(folder, cloud, size) for size in (1, 10, 100)}
+    files = {size: write_stack(folder, cloud, size) for size in (10, 100)}
     listing = [sys.executable, "-c", LIST_IMPORTS, str(files[10])]
     modules = subprocess.check_output(listing, cwd=ROOT, text=True, stderr=subprocess.DEVNULL)
     # Asking for any attribute makes a lazy module load.
     imports = "import importlib\n" + "".join(
         f"hasattr(importlib.import_module({name!r}), 'any')\n" for name in sorted(modules.split())
     )
-    commands: dict[str, Sequence[str | Path]] = {"imports": [sys.executable, "-c", imports]}
     released = check_out(RELEASED, folder)
-    for verb in ("plan", "render"):
-        commands |= {f"{verb} {size}": [*GPUFLEET, verb, path] for size, path in files.items()}
+    costs: dict[str, Cost] = {}
+    for verb, rounds in (("plan", PLAN_ROUNDS), ("render", ROUNDS)):
+        commands: dict[str, Sequence[str | Path]] = {
+            f"{verb} {size}": [*GPUFLEET, verb, path] for size, path in files.items()
+        }
         # Python looks in the current folder first, so this runs the released code.
         commands[f"{verb} 10, released"] = ["env", "-C", released, *GPUFLEET, verb, files[10]]
-    measure(commands, rounds=1)  # writes the bytecode
-    costs = measure(commands)
+        if verb == "render":
+            commands["imports"] = [sys.executable, "-c", imports]
+        measure(commands, rounds=1)  # writes the bytecode
+        costs |= measure(commands, rounds)
 
     print(cloud)
     for name, cost in costs.items():
@@ -256,7 +262,7 @@ def main() -> None:
         parser.error(f"{', '.join(sorted(unknown))}: choose from {', '.join(PARTS)}")
     # As installed: without cached bytecode, each run would compile gpufleet again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    print(f"{os.cpu_count()} cores, Python {sys.version.split()[0]}, medians of {ROUNDS} runs")
+    print(f"{os.cpu_count()} cores, Python {sys.version.split()[0]}")
     with tempfile.TemporaryDirectory() as scratch:
         for part in parts:
             PARTS[part](Path(scratch))

@@ -86,6 +86,8 @@ def tolerations_for(taints: Iterable[Taint]) -> list[Toleration]:
 
 @dataclass(frozen=True)
 class Size:
+    """How many nodes a pool has."""
+
     min: int
     max: int
     initial: int
@@ -97,6 +99,8 @@ class Size:
 
 @dataclass(frozen=True)
 class Driver:
+    """Who installs a pool's GPU driver, and which one."""
+
     source: DriverSource
     version: str | None
     kernel_modules: KernelModules | None
@@ -104,6 +108,8 @@ class Driver:
 
 @dataclass(frozen=True)
 class Fabric:
+    """The fast network between a pool's nodes."""
+
     type: FabricType
     nics: int
     # True: a group of its own. A name: an existing one.
@@ -139,6 +145,8 @@ class Layer:
 
 @dataclass(frozen=True)
 class PoolPlan:
+    """One pool, with every default filled in."""
+
     name: str
     spec: PoolSpec
     machine: Machine
@@ -265,6 +273,8 @@ class PoolPlan:
 
 @dataclass(frozen=True)
 class OperatorPlan:
+    """How the GPU Operator is installed."""
+
     delivery: Delivery
     version: str
     namespace: str
@@ -289,6 +299,8 @@ class ChartPlan(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
+    """Everything that follows from one stack's configuration."""
+
     spec: FleetSpec
     # What it was made from.
     config: StackConfig = field(compare=False, repr=False)

@@ -2,10 +2,10 @@
 
 import pkgutil
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from gpufleet.merging import is_under
 from gpufleet.plan.model import Plan, PoolPlan
@@ -15,8 +15,7 @@ Problems = Iterator[Problem]
 Facts = TypeVar("Facts")
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     # The function's name. Users see it as each problem's `code`, so it never changes.
     code: str
     # What it judges: Plan, PoolPlan, or a type of facts that a cloud was asked for.

@@ -11,11 +11,16 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    GetPydanticSchema,
     WithJsonSchema,
-    WrapValidator,
     model_validator,
 )
 from pydantic.alias_generators import to_camel
+from pydantic_core.core_schema import (
+    no_info_after_validator_function,
+    no_info_before_validator_function,
+    no_info_wrap_validator_function,
+)
 
 from gpufleet.problems import suggestion
 
@@ -112,7 +117,15 @@ def _as_cidr(value: str) -> str:
         raise ValueError("must be an IPv4 range, such as 203.0.113.0/24.") from None
 
 
-def matching(pattern: str, expected: str) -> WrapValidator:
+def _validator(kind: Callable[..., Any], function: Callable[..., Any]) -> GetPydanticSchema:
+    """Attaches a function to a type that many keys use.
+
+    BeforeValidator and WrapValidator would inspect it once for each key, which slows `plan`.
+    """
+    return GetPydanticSchema(lambda source, handler: kind(function, handler(source)))
+
+
+def matching(pattern: str, expected: str) -> GetPydanticSchema:
     """Checks text against a pattern. `expected` says the same in words."""
 
     def fits(text: str) -> bool:
@@ -125,7 +138,7 @@ def matching(pattern: str, expected: str) -> WrapValidator:
             raise ValueError(f"must be {expected}.")
         return text
 
-    return WrapValidator(check)
+    return _validator(no_info_wrap_validator_function, check)
 
 
 def one_of(literal: Any) -> BeforeValidator:
@@ -150,10 +163,12 @@ _LABEL_NAME = r"[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?"
 _LABEL_RULE = "up to 63 letters, digits, '-', '_' and '.', with a letter or digit at each end"
 
 Text = Annotated[
-    str, BeforeValidator(as_text), WithJsonSchema({"type": ["string", "integer", "boolean"]})
+    str,
+    _validator(no_info_before_validator_function, as_text),
+    WithJsonSchema({"type": ["string", "integer", "boolean"]}),
 ]
 Word = Annotated[Text, matching(r"[!-~]{1,2048}", "one word of ASCII letters, digits and signs")]
-LowerWord = Annotated[Word, AfterValidator(str.lower)]
+LowerWord = Annotated[Word, _validator(no_info_after_validator_function, str.lower)]
 Name = Annotated[Text, matching(DNS_LABEL, "up to 63 lower-case letters, digits and '-'")]
 ObjectName = Annotated[
     Text, matching(rf"{DNS_LABEL}(\.{DNS_LABEL})*", "lower-case letters, digits, '-' and '.'")

@@ -1,8 +1,7 @@
 """Turns configuration into a spec, naming every mistake by its key."""
 
 import json
-from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -30,8 +29,7 @@ _EXPECTED = {
 }
 
 
-@dataclass(frozen=True)
-class Parsed:
+class Parsed(NamedTuple):
     # With the malformed keys left out, so that the rules can still check the rest.
     spec: FleetSpec
     problems: tuple[Problem, ...]

@@ -1,7 +1,7 @@
 """The stack's queues, with each quota in a resource that its pool advertises."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from gpufleet.merging import Json
 from gpufleet.plan.model import Plan, PoolPlan
@@ -10,8 +10,7 @@ from gpufleet.plan.room import devices_of, resource_named
 QUEUE_LABEL = "kueue.x-k8s.io/queue-name"
 
 
-@dataclass(frozen=True)
-class Queue:
+class Queue(NamedTuple):
     name: str
     namespaces: tuple[str, ...]
     # By pool, then by resource. Kueue tries the pools in this order.
